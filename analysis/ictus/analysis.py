@@ -1,7 +1,6 @@
 """Every note of a score under one model and profile, and the summaries drawn from that."""
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
@@ -16,6 +15,7 @@ from ictus.profile import DEFAULT_PROFILE, Profile, load_profile, metered_lines
 from ictus.rhythm import Rhythm
 from ictus.score import Score, Timing
 from ictus.scoring import Scorer, Sounding
+from ictus.threads import thread_pool
 from ictus.workers import cores
 
 FREE_TIME = "It was played in free time, so its barlines mean nothing until its beats are found."
@@ -232,7 +232,7 @@ def analyze(
     groups = [chosen] if composite and chosen else [(part,) for part in chosen]
     score_line = partial(_score_line, score, scorer=scorer)
     if len(groups) > 1 and len(score.bars) >= _BARS_WORTH_THREADS:
-        with ThreadPoolExecutor(cores()) as threads:
+        with thread_pool(cores()) as threads:
             lines = tuple(threads.map(score_line, groups))
     else:
         lines = tuple(map(score_line, groups))

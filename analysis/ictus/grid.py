@@ -14,6 +14,7 @@ import numpy as np
 
 from ictus.arrays import Flags, Floats, Ints, Records
 from ictus.bars import Bars
+from ictus.courtesy import give_way
 from ictus.lattice import FULL, NOWHERE, PLACE, UNITS, Lattice, places, units
 from ictus.meter import Meter
 from ictus.rhythm import Rhythm
@@ -154,6 +155,7 @@ class Laid:
 
 def lay(rhythms: Sequence[Rhythm], lattice: Lattice = FULL) -> Laid:
     """Put each onset on the nearest slot."""
+    give_way()
     if len(rhythms) == 1:
         return _shared_frame(rhythms[0].bars, lattice).lay(rhythms)
     return _Frame([rhythm.bars for rhythm in rhythms], lattice).lay(rhythms)

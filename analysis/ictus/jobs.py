@@ -7,6 +7,8 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
+from ictus.courtesy import give_way
+
 T = TypeVar("T")
 
 
@@ -24,6 +26,7 @@ Job: TypeAlias = Generator[Progress, None, T]
 def finish(job: Job[T], watch: Callable[[Progress], None] | None = None) -> T:
     """Run a job to its end on this thread and return its result."""
     while True:
+        give_way()
         try:
             progress = next(job)
         except StopIteration as end:

@@ -8,6 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ictus.courtesy import give_way
+
 Matrix: TypeAlias = NDArray[np.float32]
 Weights: TypeAlias = Mapping[str, Matrix]
 
@@ -20,6 +22,7 @@ def load_weights(path: Path) -> Weights:
 
 def with_neighbours(state: Matrix, dilation: int) -> Matrix:
     """Each row beside the rows ``dilation`` before and after it."""
+    give_way()
     width = state.shape[1]
     wide = np.zeros((len(state), 3 * width), np.float32)
     wide[dilation:, :width] = state[:-dilation]

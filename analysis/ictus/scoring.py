@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from ictus.arrays import Flags, Floats, Ints
+from ictus.courtesy import give_way
 from ictus.grid import Grid, lay
 from ictus.lattice import NOWHERE, UNITS
 from ictus.membership import Lines
@@ -103,9 +104,11 @@ class Scorer:
         costs, judge = self.model.costs(grid), self.meter_model
         if judge is None:
             return Scored(costs, None)
+        give_way()
         chance = costs.chance if judge is self.model else judge.costs(grid).chance
         if chance is None:
             return Scored(costs, None)
+        give_way()
         found = find_syncopation(
             grid, chance, by_interval=judge.by_interval, rates=self.rates, held=held, moved=moved
         )
@@ -129,6 +132,7 @@ class Scorer:
     def trace(self, lines: Sequence[Sounding]) -> tuple[Grid, Ints, Scored, Flags]:
         """The lines' grid, each onset's note in it, the notes' scores, and the moved onsets."""
         laid = lay([line.rhythm for line in lines])
+        give_way()
         lengths = [line.duration * UNITS / line.rhythm.bars.ticks_per_quarter for line in lines]
         metered, count = laid.note != NOWHERE, len(laid.grid.notes)
         held, moved = np.zeros(count), np.zeros(count, np.bool_)

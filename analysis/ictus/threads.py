@@ -6,6 +6,7 @@ from contextlib import closing
 from threading import Event
 from typing import TypeVar
 
+from ictus.courtesy import waiting
 from ictus.jobs import Job, Progress, finish
 from ictus.workers import cores
 
@@ -13,6 +14,11 @@ T = TypeVar("T")
 
 _MOST_THREADS = 6  # each may hold a few hundred megabytes
 _POLL_SECONDS = 0.05
+
+
+def thread_pool(threads: int) -> ThreadPoolExecutor:
+    """Threads that give way as this one does."""
+    return ThreadPoolExecutor(threads, initializer=waiting.set, initargs=(waiting.get(),))
 
 
 def together(steps: Sequence[tuple[Progress, Job[T]]]) -> Job[list[T]]:
@@ -27,7 +33,7 @@ def together(steps: Sequence[tuple[Progress, Job[T]]]) -> Job[list[T]]:
         with closing(job):
             return finish(job, watch)
 
-    pool = ThreadPoolExecutor(min(cores(), _MOST_THREADS))
+    pool = thread_pool(min(cores(), _MOST_THREADS))
     try:
         results = []
         for progress, future in [(progress, pool.submit(run, job)) for progress, job in steps]:

@@ -7,9 +7,11 @@ import subprocess
 import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from typing import IO, Any, TypeVar
 
 from ictus.children import start_child
+from ictus.courtesy import give_way
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -39,8 +41,8 @@ def spread(
             for _ in range(children):
                 packed = pickle.dumps(work)
                 process = start_child("worker")
-                arguments = (process, packed, tasks, waiting, results)
-                thread = threading.Thread(target=_feed, args=arguments, daemon=True)
+                arguments = (_feed, process, packed, tasks, waiting, results)
+                thread = threading.Thread(target=copy_context().run, args=arguments, daemon=True)
                 started.append((process, thread))
                 thread.start()
         while len(results) < len(tasks):
@@ -92,6 +94,7 @@ def _feed(
         while True:
             index = waiting.get_nowait()
             _send(process.stdin, tasks[index])
+            give_way()
             results[index], index = pickle.load(process.stdout), None
     except Exception:  # nothing left to do, or the process has gone
         if index is not None:

@@ -11,6 +11,7 @@ import numpy as np
 from ictus.arrays import Flags, Floats, Ints
 from ictus.corpus.dates import parse_date
 from ictus.corpus.spelling import natural_key
+from ictus.courtesy import giving_way
 from ictus.prose import fold
 
 BLANK = "(none)"
@@ -37,11 +38,11 @@ class Column:
         name: str, title: str, texts: Sequence[str], lines: Ints | None, *, is_date: bool = False
     ) -> "Column":
         """From a text for each line, or for each piece with the piece of each of the ``lines``."""
-        folded = {text: fold(text) for text in dict.fromkeys(texts) if text}
+        folded = {text: fold(text) for text in giving_way(dict.fromkeys(texts)) if text}
         labels = sorted(folded, key=lambda text: natural_key(folded[text]))
         numbers = None
         if is_date:
-            dates = {label: parse_date(label) for label in labels}
+            dates = {label: parse_date(label) for label in giving_way(labels)}
             labels.sort(key=lambda label: (math.inf,) if _undated(dates[label]) else dates[label])
             numbers = np.array([*(dates[label].year for label in labels), math.nan])
         elif labels and all(map(PLAIN_NUMBER.fullmatch, labels)):

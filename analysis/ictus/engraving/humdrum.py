@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ictus.arrays import Ints
+from ictus.courtesy import giving_way
 from ictus.reading.kern import unpack_source
 from ictus.score import Score
 from ictus.writing.originals import Place, source_places
@@ -26,7 +27,7 @@ def mended_kern(score: Score, lines: list[str]) -> tuple[str, dict[str, Place]]:
     # Notes that are written out are analysed, so they are not folded into a tremolo sign.
     lines = [line.replace("*tremolo", "*") if line[0] == "*" else line for line in lines]
     ids, parts = {}, {}
-    for source, place in source_places(score).items():
+    for source, place in giving_way(source_places(score).items()):
         line, field, subtoken = unpack_source(source)
         ids[f"note-L{line}F{field}" + (f"S{subtoken}" if subtoken else "")] = place
         parts[line - 1, field - 1] = place.part
@@ -90,7 +91,7 @@ def _guard_triplets(lines: list[str]) -> list[str]:
     """
     barlines = [index for index, line in enumerate(lines) if line[0] == "="]
     guarded = list(lines)
-    for start, end in pairwise([0, *barlines, len(lines)]):
+    for start, end in giving_way(pairwise([0, *barlines, len(lines)])):
         rows = [row for row in range(start, end) if lines[row][0] not in "!*="]
         if any(_DOTTED_TRIPLET.search(lines[row]) for row in rows):
             for row in rows:

@@ -8,6 +8,7 @@ model's own probabilities and a rising penalty for lying outside the band.
 import numpy as np
 
 from ictus.arrays import Flags, Floats, Ints
+from ictus.courtesy import give_way
 from ictus.generation.recipe import Recipe, rounded
 from ictus.generation.scoring import grid_bits
 from ictus.generation.target import Band
@@ -131,6 +132,7 @@ class Search:
         return kept
 
     def _measure(self, patterns: Flags) -> tuple[Floats, Floats]:
+        give_way()
         keys = _packed(patterns)
         fresh = {key: row for row, key in enumerate(keys) if key not in self.tried}
         if fresh:

@@ -10,6 +10,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta, Struct
 
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError
 from ictus.hmm.dataset import JOINER, Dataset, Origin
 from ictus.hmm.viewpoints import OPENING, VIEWPOINTS, Line
@@ -119,13 +120,13 @@ def cut(recipe: Recipe, score: Score) -> Cuttings:
     for index, part in sounding[:1] if recipe.top_part_only else sounding:
         line = Line(score, part)
         try:
-            columns = [viewpoint.values(line) for viewpoint in viewpoints]
+            columns = [viewpoint.values(line) for viewpoint in giving_way(viewpoints)]
             spans = list(_spans(line, recipe, cuttings.left_out))
         except IctusError as lack:
             cuttings.left_out[f"parts with {lack}"] += 1
             continue
         symbols = list(map(JOINER.join, zip(*columns, strict=True)))
-        for start, end in spans:
+        for start, end in giving_way(spans):
             first = JOINER.join(
                 OPENING if viewpoint.looks_back else column[start]
                 for viewpoint, column in zip(viewpoints, columns, strict=True)
@@ -144,7 +145,9 @@ def cut(recipe: Recipe, score: Score) -> Cuttings:
 
 def conditions(scores: Sequence[Score]) -> list[str]:
     """The conditions that some of these pieces meet together and others do not."""
-    counts = Counter(f"{name}={value}" for one in scores for name, value in _facts(one).items())
+    counts = Counter(
+        f"{name}={value}" for one in giving_way(scores) for name, value in _facts(one).items()
+    )
     return [text for text, times in counts.most_common() if 1 < times < len(scores)]
 
 

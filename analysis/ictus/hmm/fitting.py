@@ -8,6 +8,7 @@ from math import inf
 import numpy as np
 
 from ictus.arrays import Floats, Ints
+from ictus.courtesy import give_way
 from ictus.hmm.engine import Network, expected_counts
 from ictus.hmm.machine import Machine
 from ictus.hmm.rounding import Rounding
@@ -62,6 +63,7 @@ def fit(proposal: Network, trie: Trie, care: Care, like: Fit) -> Fit | None:
 
 def measure(counts: Network, trie: Trie, near_d: int, iterations: int = 0) -> Fit | None:
     """Round counts at the d that promises most, and find the length of the result."""
+    give_way()
     counts, kept = _in_use(counts)
     rounding = Rounding(counts)
     d = int(rounding.estimates(near_d).argmin())
@@ -80,6 +82,7 @@ def best_machine(found: Fit, trie: Trie, threads: int) -> Machine:
         estimates = rounding.estimates(found.d)
         promising = np.argsort(estimates, kind="stable")[:_D_TRIED]
         for d in promising[estimates[promising] < inf].tolist():
+            give_way()
             recounted, data_bits = expected_counts(rounding.network(d), trie, threads=threads)
             if data_bits + rounding.model_bits(d) < best:
                 best, chosen = data_bits + rounding.model_bits(d), (rounding, d)
@@ -103,6 +106,7 @@ def _iterated(
 ) -> tuple[Network | None, int]:
     from ictus.hmm.kernels import iterate
 
+    give_way()
     counts: Floats = proposal.values.copy()
     shape = proposal.states, proposal.symbols
     bits, done = iterate(

@@ -7,6 +7,7 @@ stressed openings is the paper's; the other proportions are invented.
 import numpy as np
 
 from ictus.barring import Measure, lay_bars
+from ictus.courtesy import giving_way
 from ictus.reading.values import LETTERS, key_number
 from ictus.score import Part, Score, Syllable, plain_notes
 
@@ -35,7 +36,7 @@ def synthetic_formulas(seed: int = 0) -> list[Score]:
             " ".join(random.choice([*stage], p=[*stage.values()]) for stage in stages).split(),
             number,
         )
-        for number in range(1, EXAMPLES + 1)
+        for number in giving_way(range(1, EXAMPLES + 1))
     ]
 
 

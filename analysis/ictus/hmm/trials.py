@@ -1,7 +1,7 @@
 """Trying many moves at once, on all cores, with the same outcome on any number of them."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -18,6 +18,7 @@ from ictus.hmm.moves import Move
 from ictus.hmm.run import Candidate, Step
 from ictus.hmm.trie import BEGIN, END, Trie
 from ictus.jobs import Job, Progress
+from ictus.threads import thread_pool
 from ictus.workers import cores
 
 T = TypeVar("T")
@@ -128,7 +129,7 @@ class Bench:
         return max(1, min(self._threads, _MEMORY // each))
 
     def _spread(self, tasks: Sequence[Callable[[], T]], threads: int) -> Job[list[T]]:
-        pool = ThreadPoolExecutor(threads, "ictus-search")
+        pool = thread_pool(threads)
         try:
             futures = [pool.submit(task) for task in tasks]
             while waiting := wait(futures, timeout=0.05).not_done:

@@ -12,6 +12,7 @@ import numpy as np
 
 from ictus.arrays import Flags, Floats
 from ictus.bars import BarKind
+from ictus.courtesy import giving_way
 from ictus.measures import clock, hierarchy, placement
 from ictus.measures.bar import Bar, Blank, Figure, Grid, Value, grid_of
 from ictus.measures.registry import MEASURES
@@ -76,7 +77,7 @@ def measure(
                 figures[row] = Blank.UNSURE
     rows = [
         (bar,) * len(_METRICAL) if isinstance(bar, Blank) else _measure_bar(bar)
-        for bar in _in_context(rhythm, figures, onsets, edges, looped)
+        for bar in giving_way(_in_context(rhythm, figures, onsets, edges, looped))
     ]
     columns = dict(zip(_METRICAL, zip(*rows, strict=True), strict=True))
     if unit is not None and onsets:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ictus.arrays import Floats, Ints
+from ictus.courtesy import give_way
 from ictus.lattice import UNITS
 from ictus.meterfinding.notes import Notes
 from ictus.networks import Matrix
@@ -38,6 +39,7 @@ def onset_cues(notes: Notes) -> Matrix:
     change, drums = _harmonic_change(times, chroma), _drums(notes, onset_of)
     weight = np.log(np.bincount(onset_of, ~notes.is_drum).clip(1))
     depth = np.clip((bass.mean() - bass) / 8, -3, 3)
+    give_way()
     repeats, periodicity = _repeats(times, gaps, top)
     whole = [
         *value.mean(axis=0) * 3,
@@ -48,6 +50,7 @@ def onset_cues(notes: Notes) -> Matrix:
         not np.ptp(top),
         not notes.values_known,
     ]
+    give_way()
     place = np.arange(len(times))
     cues = [
         *(value, length, weight, depth, change, drums, repeats),

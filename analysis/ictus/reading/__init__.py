@@ -8,6 +8,7 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError, ReadError, unreadable
 from ictus.grouping import regrouped
 from ictus.reading import limits
@@ -97,9 +98,14 @@ def find_scores(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
     for path in map(Path, paths):
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a forbidden folder)
             raise ReadError("no such file or folder", file=str(path))
-        for file in sorted(_scores_under(path)) if path.is_dir() else [path]:
+        for file in giving_way(_by_name(_scores_under(path)) if path.is_dir() else [path]):
             found.setdefault(os.path.abspath(file), file)  # noqa: PTH100 (resolve is slow)
     return list(found.values())
+
+
+def _by_name(files: Iterable[Path]) -> list[Path]:
+    """In the order of the paths themselves, which are slow to compare."""
+    return sorted(files, key=lambda file: os.path.normcase(file).split(os.sep))  # noqa: PTH206
 
 
 def _scores_under(top: Path) -> Iterator[Path]:
@@ -116,7 +122,7 @@ def _scores_under(top: Path) -> Iterator[Path]:
         visited.add(real)
         # Hidden names include the "._song.krn" files that macOS leaves in archives.
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in files:
+        for name in giving_way(files):
             if name.lower().endswith(SUFFIXES) and not name.startswith("."):
                 yield here / name
 

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar, overload
 
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError, ReadError
 from ictus.jobs import Job, Progress
 from ictus.reading import find_scores, in_file, load_bytes, read_pieces
@@ -48,7 +49,7 @@ def read_many(paths: Paths, digest: Callable[[Score], Any] | None = None) -> Job
             files = find_scores([path])
             if not files:
                 raise ReadError("there are no scores in this folder", file=str(path))
-            for file in files:  # once each, however it was named
+            for file in giving_way(files):  # once each, however it was named
                 found.setdefault(os.path.abspath(file), file)  # noqa: PTH100 (resolve is slow)
         except ReadError as error:
             batch.failures.append(error)
@@ -68,7 +69,7 @@ def read_many(paths: Paths, digest: Callable[[Score], Any] | None = None) -> Job
 def _tasks(files: Iterable[Path]) -> list[list[Path]]:
     tasks: list[list[Path]] = []
     size = _TASK_BYTES
-    for file in files:
+    for file in giving_way(files):
         if size >= _TASK_BYTES:
             tasks.append([])
             size = 0
@@ -81,7 +82,7 @@ def _tasks(files: Iterable[Path]) -> list[list[Path]]:
 
 def _read_files(digest: Callable[[Score], Any] | None, files: list[Path]) -> Batch[Any]:
     batch = Batch[Any]()
-    for file in files:
+    for file in giving_way(files):
         try:
             scores, faults = read_pieces(load_bytes(file), file)
         except ReadError as error:
@@ -89,7 +90,7 @@ def _read_files(digest: Callable[[Score], Any] | None, files: list[Path]) -> Bat
         except Exception as error:  # a fault in a reader must not cost the other files
             scores, faults = [], [in_file(IctusError(f"Ictus failed to read it: {error!r}"), file)]
         batch.failures += faults
-        for score in scores:
+        for score in giving_way(scores):
             try:
                 batch.pieces.append(digest(score) if digest else score)
             except IctusError as error:

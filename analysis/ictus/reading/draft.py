@@ -16,6 +16,7 @@ import numpy as np
 from ictus.bar_names import bar_span
 from ictus.barring import Measure, lay_bars
 from ictus.bars import BarKind, Bars
+from ictus.courtesy import give_way, giving_way
 from ictus.errors import IctusError, ReadError
 from ictus.meter import Meter
 from ictus.prose import plural
@@ -224,7 +225,7 @@ class Draft:
     def _tick(self, changes: Meters, edges: list[int]) -> int:
         """The longest unit of which every time and length is a multiple."""
         times = {*edges, *(bar_length(meter) for _, meter in changes if meter)}
-        for staff in self.staves:
+        for staff in giving_way(self.staves):
             times.update(map(itemgetter(0), staff.notes), map(itemgetter(1), staff.notes))
             times.update(map(itemgetter(1), staff.ties))
         return gcd(QUARTER, *times)
@@ -249,6 +250,7 @@ def _part(
     metadata: dict[str, str],
     other_meter: list[tuple[int, int]],
 ) -> Part:
+    give_way()
     staff.notes.sort(key=itemgetter(0, 2))
     notes = [
         (onset // tick + start, length // tick, pitch, step, DEFAULT_VELOCITY, marks, source, 0.0)

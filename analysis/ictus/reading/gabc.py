@@ -13,6 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from ictus.barring import Measure, lay_bars
+from ictus.courtesy import give_way
 from ictus.errors import ReadError
 from ictus.reading import limits
 from ictus.reading.latin import word_stress
@@ -130,6 +131,7 @@ def parse(data: bytes) -> list[Score]:
     chant, at = _Chant(), 0
     try:
         while syllable := _SYLLABLE.match(body, at):
+            give_way()
             at = syllable.end()
             chant.add(syllable["text"], syllable["notes"])
         if stray := re.compile(r"[()]").search(body, at):

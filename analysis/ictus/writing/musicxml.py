@@ -8,6 +8,7 @@ from math import lcm
 
 from ictus import __version__
 from ictus.bars import BarKind
+from ictus.courtesy import giving_way
 from ictus.score import Part, Score
 from ictus.writing.originals import Place
 from ictus.writing.spelling import LETTERS, signature_alter
@@ -38,7 +39,7 @@ def musicxml_with_places(score: Score, *, for_reading: bool) -> tuple[bytes, dic
     for part, its_staves in groupby(staves, lambda staff: staff.part):
         writer = _PartWriter(list(its_staves), score.ticks_per_quarter)
         lines.append(f'<part id="P{part + 1}">')
-        for bar, heading in enumerate(headings):
+        for bar, heading in giving_way(enumerate(headings)):
             lines += writer.measure(bar, heading, last=bar == len(headings) - 1)
         lines.append("</part>")
         places += writer.places
@@ -80,7 +81,7 @@ class _PartWriter:
         self.places: list[Place | None] = []
         self._staves, self._part, self._per_quarter = staves, staves[0].part, ticks_per_quarter
         self._drums = staves[0].is_drums
-        voices = (voice for staff in staves for bar in staff.bars for voice in bar)
+        voices = (voice for staff in staves for bar in giving_way(staff.bars) for voice in bar)
         self._divisions = lcm(
             *{event.value.length.denominator for voice in voices for event in voice.events}
         )

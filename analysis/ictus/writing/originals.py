@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError
 from ictus.reading import load_bytes
 from ictus.score import Score
@@ -31,7 +32,7 @@ def original_bytes(score: Score, format_name: str, data: bytes | None) -> bytes 
 def source_places(score: Score) -> dict[int, Place]:
     """Every note and tied continuation, by its ``source``."""
     places = {}
-    for index, part in enumerate(score.parts):
+    for index, part in giving_way(enumerate(score.parts)):
         for onset, source in part.notes[["onset", "source"]].tolist():
             places[source] = Place(index, onset, onset)
         for attack, onset, source in part.ties[["note_onset", "onset", "source"]].tolist():

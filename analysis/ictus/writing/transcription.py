@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ictus.bars import BarKind
+from ictus.courtesy import giving_way
 from ictus.meter import Meter
 from ictus.score import Part, Score
 from ictus.writing.spelling import drum_place, key_signatures, spell
@@ -97,7 +98,7 @@ def transcribe(score: Score, *, for_reading: bool = False) -> Transcription:
     for index, part in enumerate(parts):
         lyrics = _lyrics(part)
         for staff in staves(score, part, for_reading=for_reading):
-            bars = [_voices(score, staff, heading, lyrics) for heading in headings]
+            bars = [_voices(score, staff, heading, lyrics) for heading in giving_way(headings)]
             written.append(WrittenStaff(index, list(_clefs(score, staff)), bars))
     return Transcription(parts, headings, written)
 

@@ -10,6 +10,7 @@ import msgspec
 
 from ictus import __version__
 from ictus.corrections import Corrections
+from ictus.courtesy import give_way
 from ictus.errors import IctusError, ReadError, unreadable
 from ictus.reading.limits import MEGABYTE, check_size
 from ictus.storage import check_version
@@ -68,6 +69,7 @@ def encode(value: object, path: Path) -> bytes:
     def relative(target: object) -> str:
         if not isinstance(target, Path):
             raise NotImplementedError(f"a project cannot hold {type(target).__name__}")
+        give_way()
         return way_to(target)
 
     try:

@@ -8,10 +8,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from ictus.courtesy import give_way, waiting
 from ictus.errors import IctusError
 from ictus.jobs import Job, Progress
 
@@ -47,6 +49,7 @@ class Task:
         self.error: str | None = None
         self.may_go_on = threading.Event()  # clear until the window has had its turn
         self.may_go_on.set()
+        self.checked_at = -math.inf
         self.is_awaited = False
 
     def cancel(self) -> None:
@@ -135,7 +138,8 @@ class Runner(QObject):
 
     def _work(self, task: Task, job: Job[Any]) -> None:
         _lower_priority()
-        last_report = last_check = 0.0
+        waiting.set(partial(self._give_way, task))
+        last_report = 0.0
         try:
             while not task.cancelled:
                 progress = next(job)
@@ -143,9 +147,7 @@ class Runner(QObject):
                 if progress.partial is not None or now - last_report > _SECONDS_BETWEEN_REPORTS:
                     last_report = now
                     self._reported.emit(task, progress)
-                if now - last_check > _SECONDS_BETWEEN_CHECKS:
-                    self._give_way(task)
-                    last_check = time.perf_counter()
+                give_way()
             job.close()
         except StopIteration as end:
             task.result = end.value
@@ -159,14 +161,19 @@ class Runner(QObject):
                 self._stopped.emit(task)
 
     def _give_way(self, task: Task) -> None:
-        """A window that must share the interpreter with a job is several times slower."""
-        if task.may_go_on.is_set():  # or else the last check is still unanswered
+        """Any of the job's threads asks whether the window is idle, and all wait for the answer."""
+        now = time.perf_counter()
+        if task.may_go_on.is_set():
+            if now - task.checked_at < _SECONDS_BETWEEN_CHECKS:
+                return
+            task.checked_at = now
             task.may_go_on.clear()
             self._checked.emit(task)
-            if not task.is_awaited:
-                task.may_go_on.wait(_LONGEST_COURTESY)
+        if not task.is_awaited and (left := task.checked_at + _LONGEST_COURTESY - now) > 0:
+            task.may_go_on.wait(left)
 
     def _let_go_on(self, task: Task) -> None:
+        task.checked_at = time.perf_counter()
         task.may_go_on.set()
 
     def _report(self, task: Task, progress: Progress) -> None:

@@ -12,6 +12,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from ictus import __version__
+from ictus.courtesy import give_way
 from ictus.errors import IctusError
 from ictus_app.state.runner import describe_bug
 from ictus_app.state.session import Session
@@ -70,6 +71,8 @@ def launch(paths: Sequence[Path]) -> MainWindow:
     application.styleHints().colorSchemeChanged.connect(apply_theme)
     # A job that holds the interpreter must hand it back to the window promptly.
     sys.setswitchinterval(0.00002)
+    # A job can spend a second importing a library, whose code never gives way.
+    sys.addaudithook(lambda event, _: give_way() if event == "import" else None)
     session = Session(application)
     # pyqtgraph takes too long to import once the window must answer.
     import_module("ictus_app.figures.plot")

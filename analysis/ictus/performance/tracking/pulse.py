@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ictus.arrays import Floats, Ints
+from ictus.courtesy import giving_way
 from ictus.performance.tracking.network import PERIODS, Hearing
 
 _STEP = 0.035  # between the tempos that are told apart, as a log ratio
@@ -48,7 +49,7 @@ def find_pulse(times: Floats, heard: Hearing, costs: Costs = _COSTS) -> tuple[Fl
     steps = np.zeros((count, tempos), np.int8)  # beats since; 0 after a pause
     best_yet, best_chord = np.full((count + 1, tempos), -np.inf), np.full((count + 1, tempos), -1)
     every = np.arange(tempos)
-    for chord, (source, tempo, beats) in enumerate(_leads(times)):
+    for chord, (source, tempo, beats) in enumerate(giving_way(_leads(times))):
         resumed = best_yet[earlier[chord] + 1] - costs.pause
         score = np.maximum(resumed, 0) + liking[chord]
         came_from[chord] = np.where(resumed > 0, best_chord[earlier[chord] + 1], -1)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from ictus.courtesy import giving_way
 from ictus.errors import ReadError
 from ictus.meter import Meter
 from ictus.reading import limits
@@ -64,7 +65,7 @@ class _TuneReader:
         for doubt, number in tune.doubts:
             self.draft.warn(doubt, number)
         before = ""
-        for line in tune.lines:
+        for line in giving_way(tune.lines):
             if _MISTYPED.fullmatch(f"{line.field}:{line.text}" if line.field else line.text):
                 self.draft.warn(_MISTYPED_WARNING, line.number)
             try:

@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from ictus.courtesy import give_way
 from ictus.errors import IctusError, ReadError
 from ictus.meter import Meter
 from ictus.prose import count
@@ -229,6 +230,7 @@ class PieceReader:
                 staff.lyrics.append(Syllable(self.now, text, token[0] != "-", stressed))
 
     def _barline(self, fields: list[str]) -> None:
+        give_way()
         for index, _, _ in self.kern:
             if fields[index][0] not in "=.":
                 raise ReadError(f"'{fields[index][:20]}' is on the same line as a barline")

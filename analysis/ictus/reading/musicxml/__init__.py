@@ -3,6 +3,7 @@
 import re
 from itertools import zip_longest
 
+from ictus.courtesy import giving_way
 from ictus.errors import ReadError
 from ictus.meter import Meter
 from ictus.reading import limits
@@ -49,7 +50,7 @@ def _read_measures(
     tops = [next(measure for measure in row if measure is not None) for row in rows]
     implicit = [top.get("implicit") == "yes" for top in tops] + [False]
     now = 0
-    for index, (top, row) in enumerate(zip(tops, rows, strict=True)):
+    for index, (top, row) in enumerate(giving_way(zip(tops, rows, strict=True))):
         present = [
             (r, measure) for r, measure in zip(readers, row, strict=True) if measure is not None
         ]
