@@ -14,7 +14,7 @@ import numpy as np
 
 from ictus.arrays import Flags, Floats, Ints, Records
 from ictus.bars import Bars
-from ictus.courtesy import give_way
+from ictus.courtesy import give_way, giving_way
 from ictus.lattice import FULL, NOWHERE, PLACE, UNITS, Lattice, places, units
 from ictus.meter import Meter
 from ictus.rhythm import Rhythm
@@ -155,7 +155,6 @@ class Laid:
 
 def lay(rhythms: Sequence[Rhythm], lattice: Lattice = FULL) -> Laid:
     """Put each onset on the nearest slot."""
-    give_way()
     if len(rhythms) == 1:
         return _shared_frame(rhythms[0].bars, lattice).lay(rhythms)
     return _Frame([rhythm.bars for rhythm in rhythms], lattice).lay(rhythms)
@@ -179,7 +178,7 @@ class _Frame:
     def __init__(self, tables: Sequence[Bars], lattice: Lattice) -> None:
         known: dict[Meter, int] = {}
         meters = []
-        for bars in tables:
+        for bars in giving_way(tables):
             index = [known.setdefault(m, len(known)) if m else NOWHERE for m in bars.meters]
             meters.append(np.array(index)[bars.rows["meter"]])
         self._edges = [np.append(places(m, lattice)["position"], units(m.quarters)) for m in known]
@@ -201,6 +200,7 @@ class _Frame:
         self._scale, self._first, self._start = scale, first, offsets(end - first)
         self._piece_end = np.repeat(self._start[first_bar[1:]], np.diff(first_bar))
 
+        give_way()
         lap_counts = -(-end // np.maximum(size, 1))
         written = np.repeat(np.arange(len(meter)), lap_counts)
         lap = ranges(np.zeros_like(lap_counts), lap_counts)
@@ -213,7 +213,7 @@ class _Frame:
         self.blank = Grid(lattice, tuple(known), *bar_columns, piece_bar, _joined([]))
 
     def lay(self, rhythms: Sequence[Rhythm]) -> Laid:
-        bar = _joined([rhythm.bars.index(rhythm.onsets) for rhythm in rhythms])
+        bar = _joined([rhythm.bars.index(rhythm.onsets) for rhythm in giving_way(rhythms)])
         bar += np.repeat(self._first_bar[:-1], [len(rhythm) for rhythm in rhythms])
         ticks = _joined([rhythm.onsets for rhythm in rhythms]) - self._downbeat[bar]
         position, meter = ticks * self._scale[bar] + _EXACT, self._meter[bar]
@@ -226,6 +226,7 @@ class _Frame:
             nearest[here] = laps * (len(edges) - 1) + place
             late[here] = inside - edges[place] - _EXACT
 
+        give_way()
         moved = np.abs(late) > _EXACT
         metered = meter != NOWHERE
         slots = self._start[bar] + np.maximum(nearest - self._first[bar], 0)

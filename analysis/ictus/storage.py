@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError, ReadError
 
 Inputs: TypeAlias = Iterable[Path | str]
@@ -46,7 +47,7 @@ def replacing(path: Path, *, inputs: Inputs = ()) -> Iterator[Path]:
         f"{_SCRATCH}{secrets.token_hex(_SCRATCH_DIGITS // 2)}{target.suffix}"
     )
     try:
-        present = filter(Path.exists, map(Path, inputs))
+        present = filter(Path.exists, map(Path, giving_way(inputs)))
         if target.exists() and any(map(target.samefile, present)):
             raise IctusError(f"{path}: this file is one of the inputs; choose another name")
         # Renaming over a file would ignore its protection, and would replace a device or a pipe.

@@ -13,6 +13,7 @@ from ictus.corpus.collection import STEP, Corpus, part_key
 from ictus.corpus.columns import Amount, Column, in_ranges
 from ictus.corpus.pieces import Piece
 from ictus.corpus.spelling import unify_composers
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError
 from ictus.jobs import Job, Progress
 from ictus.prose import capitalised, fold
@@ -136,7 +137,7 @@ _Source: TypeAlias = Callable[[], list[str]]
 
 
 def _each(corpus: Corpus, text: Callable[[Piece], str]) -> _Source:
-    return lambda: [text(piece) for piece in corpus.pieces]
+    return lambda: [text(piece) for piece in giving_way(corpus.pieces)]
 
 
 def _sources(corpus: Corpus) -> dict[str, _Source]:
@@ -157,7 +158,7 @@ def _sources(corpus: Corpus) -> dict[str, _Source]:
         PART: lambda: [line.name for line in corpus.lines],
         INSTRUMENT: lambda: [line.instrument for line in corpus.lines],
         WRITTEN_PART: lambda: [line.written_name for line in corpus.lines],
-        STAFF: lambda: [f"Staff {part + 1}" for part in corpus.line_part.tolist()],
+        STAFF: lambda: [f"Staff {part + 1}" for part in giving_way(corpus.line_part.tolist())],
     }
     if any(piece.file.count("/") > 1 for piece in corpus.pieces):
         sources[TOP_FOLDER] = lambda: _folders(corpus, homes, _top_folder)

@@ -39,7 +39,8 @@ class Column:
     ) -> "Column":
         """From a text for each line, or for each piece with the piece of each of the ``lines``."""
         folded = {text: fold(text) for text in giving_way(dict.fromkeys(texts)) if text}
-        labels = sorted(folded, key=lambda text: natural_key(folded[text]))
+        keys = {text: natural_key(plain) for text, plain in giving_way(folded.items())}
+        labels = sorted(keys, key=keys.__getitem__)
         numbers = None
         if is_date:
             dates = {label: parse_date(label) for label in giving_way(labels)}

@@ -11,6 +11,7 @@ import numpy as np
 
 from ictus.corpus.catalogue import FILE, TITLE, Catalogue, Edits, holds_dates, is_editable
 from ictus.corpus.columns import PLAIN_NUMBER
+from ictus.courtesy import give_way
 from ictus.errors import ReadError
 from ictus.prose import fold
 from ictus.spreadsheet import Row, Sheet, read_sheet
@@ -141,6 +142,7 @@ def _by_file(catalogue: Catalogue) -> Callable[[str], list[int]]:
             named[spelling].append((index, folders))
 
     def find(cell: str) -> list[int]:
+        give_way()
         *folders, name = _steps(cell)
         shared = {index: _shared_end(folders, own) for index, own in named.get(name, [])}
         # A whole path from another machine can agree only in its last folders.

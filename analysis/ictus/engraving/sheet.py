@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from lxml import etree
 
+from ictus.courtesy import giving_way
 from ictus.engraving.humdrum import mended_kern
 from ictus.reading import read_bytes
 from ictus.reading.kern import piece_lines
@@ -49,7 +50,7 @@ def _barred_alike(first: Score, second: Score) -> bool:
 
 def _musicxml_sheet(content: bytes, places: dict[int, Place]) -> Sheet:
     root = partwise_tree(content)
-    for index, note in enumerate(root.iter("note")):
+    for index, note in enumerate(giving_way(root.iter("note"))):
         note.set("id", f"note-{index}")
         if index in places:
             note.set("print-object", "yes")
@@ -61,6 +62,6 @@ def _musicxml_sheet(content: bytes, places: dict[int, Place]) -> Sheet:
     etree.strip_elements(root, "multiple-rest", "credit", "print")
     ids = {f"note-{index}": place for index, place in places.items()}
     text = etree.tostring(root, encoding="unicode")
-    for measure in root.findall("part/measure"):
+    for measure in giving_way(root.findall("part/measure")):
         measure.clear()  # freed all at once, a long score would hold up the window
     return Sheet("musicxml", text, ids)

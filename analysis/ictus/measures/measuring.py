@@ -113,7 +113,7 @@ def _figures(
     grids = [meter and grid_of(meter, bars.ticks_per_quarter) for meter in bars.meters]
     slots = [(meter.quarters / unit).numerator if meter and unit else 0 for meter in bars.meters]
     figures: list[Figure | Blank] = []
-    for row, (start, length, offset, _, meter, kind) in enumerate(bars.rows.tolist()):
+    for row, (start, length, offset, _, meter, kind) in enumerate(giving_way(bars.rows.tolist())):
         if not (grid := grids[meter]):
             figures.append(Blank.NO_METER)
         elif kind in _IRREGULAR or offset < 0:
@@ -132,7 +132,7 @@ def _in_context(
     positions += positions[:1]
     count = len(figures)
     bars: list[Bar | Blank] = []
-    for row, figure in enumerate(figures):
+    for row, figure in giving_way(enumerate(figures)):
         if isinstance(figure, Blank):
             bars.append(figure)
             continue

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ictus.arrays import Flags, Floats, Ints
+from ictus.courtesy import give_way
 from ictus.errors import IctusError
 from ictus.lattice import UNITS
 from ictus.meterfinding.candidates import STEP
@@ -35,6 +36,7 @@ class Notes:
             raise IctusError("there are no notes to find a meter in")
         notes = np.concatenate([part.notes for part in parts])
         is_drum = np.repeat([part.is_drums for part in parts], [len(part.notes) for part in parts])
+        give_way()
         order = np.lexsort((notes["pitch"], notes["onset"]))
         notes = notes[order]
         ticks = notes["onset"] - notes["onset"][0]

@@ -6,6 +6,7 @@ import numpy as np
 
 from ictus.arrays import Floats, Ints
 from ictus.bars import BAR, BarKind, Bars
+from ictus.courtesy import give_way
 from ictus.errors import IctusError
 from ictus.grid import Grid
 from ictus.jobs import Job, Progress
@@ -63,6 +64,7 @@ def part_onsets(score: Score, parts: Sequence[int]) -> list[Ints]:
 
 def bars_until(meter: Meter, pickup: int, end: int) -> Bars:
     """Bars that last exactly ``end`` units, so that every grid has the same time to explain."""
+    give_way()
     full = units(meter.quarters)
     downbeats = np.arange(-full if pickup else 0, end - pickup, full)
     rows = np.zeros(len(downbeats), BAR)

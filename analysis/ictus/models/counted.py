@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from ictus.arrays import Floats, Ints
+from ictus.courtesy import give_way
 from ictus.errors import IctusError
 from ictus.grid import Grid
 from ictus.jobs import Job, Progress
@@ -49,6 +50,7 @@ class CountedModel(Model):
 
     def costs(self, grid: Grid) -> Costs:
         keys, index = self._kinds(grid)
+        give_way()
         chance = self.chances(keys)
         return Costs.from_chances(
             grid, chance if index is None else chance[index], by_interval=self.by_interval

@@ -10,6 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from ictus.arrays import Ints
+from ictus.courtesy import give_way
 from ictus.grid import Grid
 from ictus.lattice import UNITS, places, units
 from ictus.models.counted import CountedModel, grid_keys
@@ -64,6 +65,7 @@ class _IntervalModel(CountedModel):
         gap_before = np.zeros(len(grid), np.int64)
         ahead = np.arange(16)  # slots tried at once, of which the first with a note is kept
         while len(live := np.flatnonzero(cursor < ends)):
+            give_way()
             slots = cursor[live, None] + ahead
             inside = slots < ends[live, None]
             slots = np.minimum(slots, grid.size - 1)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ictus.arrays import Floats, Ints, Records
 from ictus.barring import Measure, lay_bars
+from ictus.courtesy import give_way, giving_way
 from ictus.performance import parts as splitting
 from ictus.performance.placing import drum_ends, place_ends, place_onsets
 from ictus.performance.quantise import Grid
@@ -40,6 +41,7 @@ def lay_out(
             return np.interp(recording.seconds(ticks), timeline.pulse_seconds, timeline.pulses)
         return ticks / resolution
 
+    give_way()
     played = to_quarters(notes["start"])
     if exact is None or grid is not Grid.AUTO:
         exact = np.full(len(notes), np.nan)
@@ -54,7 +56,7 @@ def lay_out(
     table["onset"] = _fine(np.nan_to_num(onsets))
     parts: list[Part] = []
     any_played = False
-    for channel, rows in _channel_rows(notes, table, np.flatnonzero(~np.isnan(onsets))):
+    for channel, rows in giving_way(_channel_rows(notes, table, np.flatnonzero(~np.isnan(onsets)))):
         name, is_drums, lyrics = recording.channels[channel]
         written = not np.isnan(exact[rows]).all()
         any_played |= not written

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ictus.arrays import Flags, Floats, Ints
+from ictus.courtesy import give_way
 from ictus.performance.ornaments import settle_ornaments
 
 
@@ -79,12 +80,14 @@ def quantise(
     prior = {Division(n): usual[n] for n in allowed if n <= finest or n == allowed[0]}
     take = _Take(strokes)
     fits, chosen = take.learn(prior)
+    give_way()
     swung = None
     if not compound and (grid in _SWUNG_SLOTS or (grid is Grid.AUTO and find_swing)):
         swung = _swing(take, fits, grid)
     if swung:
         prior = {even: share / 8 for even, share in prior.items() if even.slots != swung.slots}
         fits, chosen = take.learn(prior | {swung: 0.9})
+    give_way()
     written = take.written(fits, chosen)
     if swung:
         feel = Grid.SWUNG_EIGHTHS if swung.slots == 2 else Grid.SWUNG_SIXTEENTHS

@@ -16,7 +16,7 @@ import numpy as np
 from ictus.bar_names import bar_span
 from ictus.barring import Measure, lay_bars
 from ictus.bars import BarKind, Bars
-from ictus.courtesy import give_way, giving_way
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError, ReadError
 from ictus.meter import Meter
 from ictus.prose import plural
@@ -250,11 +250,10 @@ def _part(
     metadata: dict[str, str],
     other_meter: list[tuple[int, int]],
 ) -> Part:
-    give_way()
     staff.notes.sort(key=itemgetter(0, 2))
     notes = [
         (onset // tick + start, length // tick, pitch, step, DEFAULT_VELOCITY, marks, source, 0.0)
-        for onset, length, pitch, step, marks, source in staff.notes
+        for onset, length, pitch, step, marks, source in giving_way(staff.notes)
     ]
     ties = [(a // tick + start, b // tick + start, source) for a, b, source in staff.ties]
     lyrics = [Syllable(sung.onset // tick + start, *sung[1:]) for sung in _in_order(staff.lyrics)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from lxml import etree
 
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError
 from ictus.reading.kern import unpack_source
 from ictus.reading.kern.records import split_pieces
@@ -35,7 +36,7 @@ def coloured_musicxml(
     else:
         content, places = musicxml_with_places(score, for_reading=True)
         root = partwise_tree(content)
-    for index, note in enumerate(root.iter("note")):
+    for index, note in enumerate(giving_way(root.iter("note"))):
         if index in places and (colour := colours.get(places[index][:2])):
             for element in (note, *note.iterchildren("notehead")):
                 element.set("color", colour.upper())

@@ -11,6 +11,7 @@ import numpy as np
 
 from ictus.arrays import Ints, Records
 from ictus.bars import Bars
+from ictus.courtesy import giving_way
 from ictus.score import Part, Score, Timing
 from ictus.writing.spelling import PLAYED_BY_FOOT
 
@@ -128,7 +129,8 @@ def _chords(notes: Records, starts: Ints, ends: Ints) -> list[Chord]:
     chords: dict[tuple[int, int], Chord] = {}
     order = np.lexsort((-notes["pitch"], starts))
     tones = map(Tone._make, notes[["pitch", "step", "onset", "part"]][order].tolist())
-    for start, end, tone in zip(starts[order].tolist(), ends[order].tolist(), tones, strict=True):
+    timed = zip(starts[order].tolist(), ends[order].tolist(), tones, strict=True)
+    for start, end, tone in giving_way(timed):
         _add(chords.setdefault((start, end), Chord(start, end, [])), [tone])
     return list(chords.values())
 
@@ -187,7 +189,7 @@ def _tidy_ends(bars: Bars, starts: Ints, ends: Ints) -> Ints:
 
 def _share_out(chords: list[Chord], limit: int) -> list[list[Chord]]:
     voices: list[list[Chord]] = [[]]
-    for start, together in groupby(chords, lambda chord: chord.start):
+    for start, together in giving_way(groupby(chords, lambda chord: chord.start)):
         for chord in together:
             voice = next((voice for voice in voices if not voice or voice[-1].end <= start), None)
             if voice is None and len(voices) < limit:

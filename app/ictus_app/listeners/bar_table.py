@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ictus.analysis import Lens, analyze
 from ictus.bars import BarKind
+from ictus.courtesy import giving_way
 from ictus.jobs import Job, Progress
 from ictus.measures import MEASURES, Blank, Measured, measure, number
 from ictus.models import MODELS
@@ -75,7 +76,7 @@ def measure_bars(subject: Subject) -> Job[BarTable]:
     columns = [*models[:1], *classic, *models[1:]]
     values = zip(*((each.measured.piece, *each.measured.bars) for each in columns), strict=True)
     rows = []
-    for label, cells in zip(["Mean", *score.bars.number.tolist()], values, strict=True):
+    for label, cells in giving_way(zip(["Mean", *score.bars.number.tolist()], values, strict=True)):
         blank: dict[Blank, list[str]] = {}
         for column, cell in zip(columns, cells, strict=True):
             if isinstance(cell, Blank):

@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPen
 
 from ictus.bars import BarKind
+from ictus.courtesy import giving_way
 from ictus.meter import Meter
 from ictus.score import Score
 from ictus_app.figures.figure import Figure
@@ -84,7 +85,7 @@ class OnsetGrid(Figure):
         self._paint_numbers(painter, layout, system, style)
         if layout.detailed:
             self._paint_meter(painter, layout, system, style)
-        for index in range(len(self.lanes)):
+        for index in giving_way(range(len(self.lanes))):
             self._paint_name(painter, layout, index, style)
             if layout.detailed:
                 self._paint_rests(painter, system, index, layout.lane_middle(index), style)

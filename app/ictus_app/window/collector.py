@@ -9,8 +9,8 @@ from PySide6.QtGui import QGuiApplication
 from ictus_app.playback.player import Player
 from ictus_app.state.session import Session
 
-_MILLISECONDS = 500
-_MOST_SEARCHED = 50_000  # objects; more would be a pause
+_MILLISECONDS = 250
+_MOST_SEARCHED = 20_000  # objects; more would be a pause
 _SECONDS_BETWEEN_FULL_SEARCHES = 600
 
 
@@ -37,7 +37,7 @@ class Collector(QObject):
         elif new > _MOST_SEARCHED:
             self._set_aside()
         elif self._recent + new > _MOST_SEARCHED:
-            gc.collect()
+            gc.collect(1)
             self._set_aside()
         elif new > gc.get_threshold()[0]:
             self._recent += new

@@ -65,7 +65,7 @@ class _TuneReader:
         for doubt, number in tune.doubts:
             self.draft.warn(doubt, number)
         before = ""
-        for line in giving_way(tune.lines):
+        for line in tune.lines:
             if _MISTYPED.fullmatch(f"{line.field}:{line.text}" if line.field else line.text):
                 self.draft.warn(_MISTYPED_WARNING, line.number)
             try:
@@ -86,7 +86,7 @@ class _TuneReader:
         return self.draft.finish(lay_voices(self.draft, self.voices, self.grouping))
 
     def _music(self, line: Line) -> None:
-        for symbol in music.SYMBOL.finditer(line.text):
+        for symbol in giving_way(music.SYMBOL.finditer(line.text)):
             kind = symbol.lastgroup
             if kind == "field":
                 self._field(symbol[0][1], symbol[0][3:-1].strip())
