@@ -1,7 +1,8 @@
-"""Letting a window go first. One that shares the interpreter with a job is several times slower.
+"""Places in long work where it may wait for a window, or be cancelled.
 
-Whoever runs a job may say how its threads are to wait. Long work calls ``give_way`` every few
-milliseconds, holding no lock; with no window, that does nothing.
+A window that shares the interpreter with a job is several times slower. So long work calls
+``give_way`` every few milliseconds, holding no lock. Unless whoever runs the job has set
+``waiting``, that does nothing.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -9,6 +10,11 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 T = TypeVar("T")
+
+
+class Cancelled(BaseException):
+    """Raised by ``give_way`` in work that is no longer wanted."""
+
 
 waiting: ContextVar[Callable[[], None]] = ContextVar("waiting", default=lambda: None)
 

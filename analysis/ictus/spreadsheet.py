@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ictus.arrays import Floats
+from ictus.courtesy import giving_way
 from ictus.errors import ReadError, unreadable
 from ictus.text import decode
 from ictus.workbook import Uncalculated, Worksheet, read_workbook
@@ -68,11 +69,11 @@ class Sheet:
 
     def numbers(self, column: int) -> Floats:
         """A column of numbers with decimal points or commas; NaN where a cell is no number."""
-        cells = [_plain_digits(row.cells[column]) for row in self.rows]
-        marks = {_decimal_mark(cell) for cell in cells}
+        cells = [_plain_digits(row.cells[column]) for row in giving_way(self.rows)]
+        marks = {_decimal_mark(cell) for cell in giving_way(cells)}
         # 1,250 and 1.250 take the mark that the rest of the column, or of the table, implies.
         if self.separator == ";" and not any(marks) and any(map(_EITHER.fullmatch, cells)):
-            table = (_plain_digits(cell) for row in self.rows for cell in row.cells)
+            table = (_plain_digits(cell) for row in giving_way(self.rows) for cell in row.cells)
             marks = {","}.intersection(map(_decimal_mark, table))
         if "," in marks:
             usual = "" if "." in marks else ","
@@ -88,7 +89,7 @@ class Sheet:
                     f"row {row.number}",
                     str(self.path),
                 )
-        return np.array([_number(cell) for cell in cells], np.float64)
+        return np.array([_number(cell) for cell in giving_way(cells)], np.float64)
 
 
 def column_key(name: str) -> str:
@@ -178,7 +179,7 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     number = 0
     try:
-        for number, written in enumerate(reader, 1):
+        for number, written in enumerate(giving_way(reader), 1):
             cells = tuple(map(str.strip, written))
             if any(cells):
                 if number > MAX_ROWS:

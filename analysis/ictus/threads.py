@@ -1,12 +1,12 @@
 """Jobs side by side on threads, for work that is mostly numpy and numba."""
 
 from collections.abc import Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from threading import Event
 from typing import TypeVar
 
-from ictus.courtesy import waiting
+from ictus.courtesy import Cancelled, waiting
 from ictus.jobs import Job, Progress, finish
 from ictus.workers import cores
 
@@ -27,7 +27,7 @@ def together(steps: Sequence[tuple[Progress, Job[T]]]) -> Job[list[T]]:
 
     def watch(_: Progress) -> None:
         if stopping.is_set():
-            raise CancelledError
+            raise Cancelled
 
     def run(job: Job[T]) -> T:
         with closing(job):

@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, fromstring, iterparse
 
+from ictus.courtesy import giving_way
 from ictus.errors import ReadError
 
 MAX_UNPACKED_BYTES = 200_000_000
@@ -99,14 +100,14 @@ def _worksheet(sheet: Any, *, stale: bool) -> Worksheet:
     sheet.reset_dimensions()  # many programs state them wrongly
     rows, merges, cells = [], [], 0
     uncalculated: list[Uncalculated] = []
-    for row in sheet.iter_rows():
+    for row in giving_way(sheet.iter_rows()):
         cells += len(row) + 1
         _check_cells(cells)
         rows.append(list(map(_shown, row)))
     number = 0
     # Streaming a sheet, openpyxl tells neither of merges nor of which cells are formulas.
     with sheet._get_source() as source:
-        for _, element in iterparse(source):
+        for _, element in giving_way(iterparse(source)):
             if element.tag == f"{_TAG}row":
                 number = int(element.get("r", number + 1))
                 uncalculated += _uncalculated(element, number, stale=stale)

@@ -11,7 +11,7 @@ from contextvars import copy_context
 from typing import IO, Any, TypeVar
 
 from ictus.children import start_child
-from ictus.courtesy import give_way
+from ictus.courtesy import Cancelled, give_way
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -96,7 +96,7 @@ def _feed(
             _send(process.stdin, tasks[index])
             give_way()
             results[index], index = pickle.load(process.stdout), None
-    except Exception:  # nothing left to do, or the process has gone
+    except (Exception, Cancelled):  # nothing left to do, or the process has gone
         if index is not None:
             waiting.put(index)
 

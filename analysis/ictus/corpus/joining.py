@@ -11,7 +11,7 @@ import numpy as np
 
 from ictus.corpus.catalogue import FILE, TITLE, Catalogue, Edits, holds_dates, is_editable
 from ictus.corpus.columns import PLAIN_NUMBER
-from ictus.courtesy import give_way
+from ictus.courtesy import giving_way
 from ictus.errors import ReadError
 from ictus.prose import fold
 from ictus.spreadsheet import Row, Sheet, read_sheet
@@ -42,7 +42,7 @@ def join_table(catalogue: Catalogue, path: Path) -> Joined:
     pieces = catalogue.corpus.pieces
     claims: dict[int, list[int]] = defaultdict(list)
     faults: dict[int, str] = {}
-    for index, row in enumerate(sheet.rows):
+    for index, row in enumerate(giving_way(sheet.rows)):
         found = find(row.cells[key])
         if number is not None and row.cells[number].isdecimal():
             found = [each for each in found if pieces[each].number == int(row.cells[number])]
@@ -56,7 +56,7 @@ def join_table(catalogue: Catalogue, path: Path) -> Joined:
                 claims[each].append(index)
     edits: dict[str, dict[str, str]] = {target: {} for target in targets}
     changed = set()
-    for piece, rows in claims.items():
+    for piece, rows in giving_way(claims.items()):
         for target, cells in targets.items():
             given = {cells[row] for row in rows} - {""}
             if len(given) > 1:
@@ -118,7 +118,7 @@ def _refuse_day_counts(sheet: Sheet, heading: str, cells: list[str]) -> None:
 
 def _cells(sheet: Sheet, index: int) -> list[str]:
     """As written, but in a column of numbers each is spelled plainly and "n/a" is blank."""
-    cells = [" ".join(row.cells[index].split()) for row in sheet.rows]
+    cells = [" ".join(row.cells[index].split()) for row in giving_way(sheet.rows)]
     given = ["" if _NO_NUMBER.fullmatch(cell) else cell for cell in cells]
     if not any(given) or any(c.isalpha() and c not in "eE" for cell in given for c in cell):
         return cells
@@ -136,13 +136,12 @@ def _cells(sheet: Sheet, index: int) -> list[str]:
 def _by_file(catalogue: Catalogue) -> Callable[[str], list[int]]:
     """Matches a name with or without its suffix, and as many folders as the row gives."""
     named: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
-    for index, piece in enumerate(catalogue.corpus.pieces):
+    for index, piece in enumerate(giving_way(catalogue.corpus.pieces)):
         *folders, name = _steps(piece.path)
         for spelling in {name, name.rpartition(".")[0]}:
             named[spelling].append((index, folders))
 
     def find(cell: str) -> list[int]:
-        give_way()
         *folders, name = _steps(cell)
         shared = {index: _shared_end(folders, own) for index, own in named.get(name, [])}
         # A whole path from another machine can agree only in its last folders.

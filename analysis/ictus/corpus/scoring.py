@@ -11,6 +11,7 @@ from ictus.arrays import Floats, Ints
 from ictus.corpus.collection import Corpus
 from ictus.corpus.columns import Amount
 from ictus.corpus.pieces import Piece
+from ictus.courtesy import giving_way
 from ictus.grid import offsets, ranges
 from ictus.jobs import Job, Progress
 from ictus.measures import MEASURES, Blank, measure, number
@@ -116,7 +117,7 @@ def score_corpus(
 def measure_corpus(corpus: Corpus) -> Job[list[Amount]]:
     """The classic measures of each part. A piece has the mean of its parts'."""
     values = np.full((len(CLASSIC), len(corpus.lines)), math.nan)
-    reasons = [_reasons(corpus) for _ in CLASSIC]
+    reasons = [_reasons(corpus) for _ in giving_way(CLASSIC)]
     for line, part in enumerate(corpus.line_part.tolist()):
         yield Progress(line, len(corpus.lines))
         piece = corpus.piece_of(line)

@@ -21,7 +21,7 @@ from ictus_app.tables import Table
 from ictus_app.widgets.actions import action
 from ictus_app.widgets.controls import button, row
 from ictus_app.widgets.file_dialogs import TABLE_FILES, ask_file
-from ictus_app.widgets.text import message_box, plain_caption, plain_label
+from ictus_app.widgets.text import message_box, plain_caption, plain_label, set_details
 
 _ADVICE = "Double-click a row to open it at its hottest passage. F2 edits a cell."
 _MOST_LISTED = 8
@@ -145,7 +145,7 @@ class PiecesPage(QWidget):
             lines = [f"Row {number}, {key}: {why}" for number, key, why in joined.unmatched]
             listed = "\n".join(lines[:_MOST_LISTED])
             box = message_box(self, f"{summary}\n\nRows not used ({len(lines):,}):\n{listed}")
-            box.setDetailedText("\n".join(lines) if len(lines) > _MOST_LISTED else "")
+            set_details(box, lines if len(lines) > _MOST_LISTED else [])
             box.open()
 
     def _leave_out(self, *, keep: bool) -> None:

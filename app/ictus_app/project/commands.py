@@ -49,10 +49,12 @@ class ProjectCommands:
         self.after_saving(self.keeper.start_afresh)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        is_outdated, path = self.keeper.was_saved_elsewhere, self.keeper.path
-        if path is None:
+        self.keeper.between_saves(lambda: self._save(then))
+
+    def _save(self, then: Callable[[], object] | None) -> None:
+        if (path := self.keeper.path) is None:
             self.save_as(then)
-        elif is_outdated:
+        elif self.keeper.was_saved_elsewhere:
             box = message_box(self.window, f"{path.name} has been saved from somewhere else.")
             box.setInformativeText("Replacing it loses the work that was saved there.")
             box.setStandardButtons(_Button.Save | _Button.Yes | _Button.Cancel)
@@ -71,10 +73,13 @@ class ProjectCommands:
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         name = self.keeper.path.stem if self.keeper.path else "Untitled"
         if path := ask_save_path(self.window, "Save Project", name, _FILTER):
-            self.keeper.save(path, then)
+            self.keeper.between_saves(lambda: self.keeper.save(path, then))
 
     def after_saving(self, go_on: Callable[[], object]) -> None:
         """Go on once unsaved work is saved or given up; a failed save stops here."""
+        self.keeper.between_saves(lambda: self._ask_about_saving(go_on))
+
+    def _ask_about_saving(self, go_on: Callable[[], object]) -> None:
         if not self.keeper.is_unsaved:
             go_on()
             return

@@ -40,7 +40,9 @@ class Keeper(QObject):
         self._projects: set[Path] = set()  # which only a project may be saved over
         self._hidden: tuple[Document | None, frozenset[int]] = (None, frozenset())
         self._reading: Task | None = None
-        self._writing: Task | None = None
+        self._saving: Task | None = None
+        self._copying: Task | None = None
+        self._held_back: list[Callable[[], object]] = []
         self._record_save: Callable[[], None] | None = None
         self.copy_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_RECOVERY_COPY)
         self.copy_timer.timeout.connect(self._write_recovery_copy)
@@ -54,9 +56,12 @@ class Keeper(QObject):
         return self._edits != self._saved_edits
 
     @property
+    def is_saving(self) -> bool:
+        return self._record_save is not None
+
+    @property
     def was_saved_elsewhere(self) -> bool:
         """Whether the file holds later work, as from another window, that saving would lose."""
-        self._finish_writing()
         return self.path is not None and time_written(self.path) > self._written_at
 
     def note_edit(self) -> None:
@@ -65,8 +70,15 @@ class Keeper(QObject):
             self.copy_timer.start()
         self.changed.emit()
 
+    def between_saves(self, command: Callable[[], object]) -> None:
+        """Do it now, or else once the running save has ended, so that the window need not wait."""
+        if self.is_saving:
+            self._held_back.append(command)
+        else:
+            command()
+
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        self._finish_writing()
+        self._finish_saving()
         snapshot, edits = self._snapshot(), self._edits
         inputs = self.session.input_paths.difference(map(str, self._projects))
         written_at: list[int] = []
@@ -95,9 +107,14 @@ class Keeper(QObject):
             if then and is_latest:
                 then()
 
+        def ended() -> None:
+            record()
+            while self._held_back and not self.is_saving:
+                self._held_back.pop(0)()
+
         self._record_save = record
         start = self.session.runner.start
-        self._writing = start("Saving", write(), done, ended=record, patience=PATIENCE)
+        self._saving = start("Saving", write(), done, ended=ended, patience=PATIENCE)
 
     def open(
         self,
@@ -163,7 +180,12 @@ class Keeper(QObject):
         """The window is going, and what its widgets signal as they go is no edit."""
         self.blockSignals(True)
         self.copy_timer.blockSignals(True)
-        self._forget_recovery_copy()
+        self._held_back.clear()
+        self._finish_saving()
+        if self._copying:
+            self._copying.cancel()
+            self._copying.wait()
+        self.recovery.discard()
 
     def _read(
         self,
@@ -174,7 +196,7 @@ class Keeper(QObject):
         failed: Callable[[str], object] | None = None,
     ) -> None:
         """If work is done meanwhile, ``again`` is called instead, to ask about it and retry."""
-        self._finish_writing()
+        self._finish_saving()
         edits = self._edits
 
         def done(opened: Opened) -> None:
@@ -203,8 +225,10 @@ class Keeper(QObject):
 
     def _forget_recovery_copy(self) -> None:
         self.copy_timer.stop()
-        self._finish_writing()
-        self.recovery.discard()
+        if self._copying:
+            self._copying.cancel()  # it is discarded as it ends
+        else:
+            self.recovery.discard()
 
     def _snapshot(self) -> Snapshot:
         session = self.session
@@ -226,7 +250,7 @@ class Keeper(QObject):
 
     def _replace_work(self, opened: Opened, path: Path | None) -> None:
         project, states, session = opened.project, opened.states, self.session
-        self._finish_writing()
+        self._finish_saving()
         self._stop_jobs()
         session.runner.hurry()
         self.path = None  # should this fail half way, Save must not write over the old project
@@ -266,10 +290,9 @@ class Keeper(QObject):
             self.note_edit()
 
     def _write_recovery_copy(self) -> None:
-        if self._writing and self._writing.thread.is_alive():
+        if self.is_saving or self._copying:
             self.copy_timer.start()
             return
-        self._finish_writing()
         if not self.is_unsaved:
             return
         snapshot, recovery, path = self._snapshot(), self.recovery, self.path
@@ -281,11 +304,17 @@ class Keeper(QObject):
         def say(cause: str) -> None:
             self.session.noticed.emit(f"Cannot keep a recovery copy: {cause}")
 
-        self._writing = self.session.runner.start("", as_job(write), lambda _: None, failed=say)
+        def ended() -> None:
+            self._copying = None
+            if task.cancelled:
+                recovery.discard()
 
-    def _finish_writing(self) -> None:
-        """Writes never overlap, so an older one cannot land after a newer."""
-        if self._writing:
-            self._writing.wait()
+        start = self.session.runner.start
+        task = self._copying = start("", as_job(write), lambda _: None, failed=say, ended=ended)
+
+    def _finish_saving(self) -> None:
+        """Saves never overlap, so an older one cannot land after a newer."""
+        if self._saving:
+            self._saving.wait()
         if self._record_save:
             self._record_save()

@@ -8,12 +8,13 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from ictus.courtesy import give_way, waiting
+from ictus.courtesy import Cancelled, give_way, waiting
 from ictus.errors import IctusError
 from ictus.jobs import Job, Progress
 
@@ -141,16 +142,18 @@ class Runner(QObject):
         waiting.set(partial(self._give_way, task))
         last_report = 0.0
         try:
-            while not task.cancelled:
-                progress = next(job)
-                now = time.perf_counter()
-                if progress.partial is not None or now - last_report > _SECONDS_BETWEEN_REPORTS:
-                    last_report = now
-                    self._reported.emit(task, progress)
-                give_way()
-            job.close()
+            with closing(job):
+                while not task.cancelled:
+                    progress = next(job)
+                    now = time.perf_counter()
+                    if progress.partial is not None or now - last_report > _SECONDS_BETWEEN_REPORTS:
+                        last_report = now
+                        self._reported.emit(task, progress)
+                    give_way()
         except StopIteration as end:
             task.result = end.value
+        except Cancelled:
+            pass
         except IctusError as error:
             task.error = str(error)
         except Exception as error:
@@ -161,7 +164,9 @@ class Runner(QObject):
                 self._stopped.emit(task)
 
     def _give_way(self, task: Task) -> None:
-        """Any of the job's threads asks whether the window is idle, and all wait for the answer."""
+        """One of the job's threads asks if the window is idle, and all wait for the answer."""
+        if task.cancelled:
+            raise Cancelled
         now = time.perf_counter()
         if task.may_go_on.is_set():
             if now - task.checked_at < _SECONDS_BETWEEN_CHECKS:

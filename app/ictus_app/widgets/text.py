@@ -1,9 +1,12 @@
 """Showing text as it is. Qt would otherwise read a title such as ``<b>`` as markup."""
 
 import html
+from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+
+_MOST_DETAILS = 2000  # lines; Qt lays them all out at once
 
 
 def plain_label(text: str = "", *, wrap: bool = True, faint: bool = False) -> QLabel:
@@ -33,3 +36,8 @@ def message_box(parent: QWidget | None, text: str) -> QMessageBox:
     box.setText(text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
+
+
+def set_details(box: QMessageBox, lines: Sequence[str]) -> None:
+    more = [f"and {len(lines) - _MOST_DETAILS:,} more"] if len(lines) > _MOST_DETAILS else []
+    box.setDetailedText("\n".join([*lines[:_MOST_DETAILS], *more]))

@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from types import TracebackType
@@ -12,7 +13,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from ictus import __version__
-from ictus.courtesy import give_way
+from ictus.courtesy import Cancelled, give_way
 from ictus.errors import IctusError
 from ictus_app.state.runner import describe_bug
 from ictus_app.state.session import Session
@@ -71,8 +72,7 @@ def launch(paths: Sequence[Path]) -> MainWindow:
     application.styleHints().colorSchemeChanged.connect(apply_theme)
     # A job that holds the interpreter must hand it back to the window promptly.
     sys.setswitchinterval(0.00002)
-    # A job can spend a second importing a library, whose code never gives way.
-    sys.addaudithook(lambda event, _: give_way() if event == "import" else None)
+    sys.addaudithook(_give_way_between_imports)
     session = Session(application)
     # pyqtgraph takes too long to import once the window must answer.
     import_module("ictus_app.figures.plot")
@@ -93,6 +93,13 @@ def launch(paths: Sequence[Path]) -> MainWindow:
     window.project.offer_recovery()
     _import_while_idle(window, _USED_LATER)
     return window
+
+
+def _give_way_between_imports(event: str, _: object) -> None:
+    """A job can spend a second importing a library, and must not leave it half imported."""
+    if event == "import":
+        with suppress(Cancelled):
+            give_way()
 
 
 def _import_while_idle(window: MainWindow, modules: Sequence[str]) -> None:

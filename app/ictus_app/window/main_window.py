@@ -15,7 +15,7 @@ from ictus_app.project.format import SUFFIX as PROJECT_SUFFIX
 from ictus_app.project.keeper import Keeper
 from ictus_app.state.session import Session
 from ictus_app.widgets.choices import ModelChoice, ProfileChoice
-from ictus_app.widgets.text import message_box
+from ictus_app.widgets.text import message_box, set_details
 from ictus_app.window.menus import Menus
 from ictus_app.window.progress import JobProgress
 from ictus_app.window.tabs import WorkspaceTabs
@@ -32,6 +32,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self._may_close = False
         self.fault_box: QMessageBox | None = None
+        self._faults: list[str] = []
         self.histories = QUndoGroup(self)
         self.tabs = WorkspaceTabs(session)
         self.model_choice, self.profile_choice = ModelChoice(session), ProfileChoice(session)
@@ -68,14 +69,13 @@ class MainWindow(QMainWindow):
 
     def show_fault(self, cause: str) -> None:
         """Faults that come while one is on show join it, and never stack up."""
-        shown = self.fault_box.text().splitlines() if self.fault_box else []
-        lines = list(dict.fromkeys([*shown, *cause.splitlines()]))
+        lines = self._faults = list(dict.fromkeys([*self._faults, *cause.splitlines()]))
         if self.fault_box is None:
             self.fault_box = message_box(self, "")
             self.fault_box.finished.connect(self._forget_fault)
         self.fault_box.setText("\n".join(lines[:_MOST_FAULT_LINES]))
         if len(lines) > _MOST_FAULT_LINES:
-            self.fault_box.setDetailedText("\n".join(lines))
+            set_details(self.fault_box, lines)
         self.fault_box.open()
 
     def event(self, event: QEvent) -> bool:
@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.keeper.is_unsaved and not self._may_close:
+        if (self.keeper.is_unsaved or self.keeper.is_saving) and not self._may_close:
             event.ignore()
             self.project.after_saving(self.close_without_asking)
             return
@@ -123,7 +123,7 @@ class MainWindow(QMainWindow):
         self.statusBar().showMessage(notice, _NOTICE_MILLISECONDS)
 
     def _forget_fault(self) -> None:
-        self.fault_box = None
+        self.fault_box, self._faults = None, []
 
     def _follow_history(self) -> None:
         history = self.tabs.front.history()

@@ -137,3 +137,34 @@ def test_scores_dropped_with_a_project_join_it(worked, session, settle, folder):
     settle()
     titles = [document.score.title for document in session.library.documents]
     assert titles == ["Kinds of syncopation", "Extra"]
+
+
+def test_a_second_save_follows_a_slow_one_while_the_window_goes_on(
+    worked, session, settle, folder, slow_save
+):
+    worked.keeper.save(path := folder / "a.ictus")
+    remark(session, "meanwhile")
+    worked.project.save()
+    assert not path.exists()
+    slow_save.set()
+    settle()
+    assert "meanwhile" in path.read_text("utf-8") and not worked.keeper.is_unsaved
+    assert not questions(worked)
+
+
+def test_closing_during_a_save_waits_for_it_and_asks_nothing(worked, settle, folder, slow_save):
+    worked.keeper.save(path := folder / "a.ictus")
+    worked.close()
+    assert worked.isVisible() and not questions(worked)
+    slow_save.set()
+    settle()
+    assert not worked.isVisible() and "héllo" in path.read_text("utf-8")
+
+
+def test_a_slow_recovery_copy_holds_nothing_up_and_is_not_left_behind(worked, settle, slow_save):
+    worked.keeper.copy_timer.timeout.emit()
+    worked.keeper.start_afresh()
+    assert any(task.thread.is_alive() for task in worked.session.runner.tasks)
+    slow_save.set()
+    settle()
+    assert not worked.keeper.recovery.path.exists()

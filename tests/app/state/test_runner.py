@@ -1,8 +1,14 @@
+import itertools
 import threading
 import time
+from functools import partial
 
+import pytest
+
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError
 from ictus.jobs import Progress, as_job
+from ictus.threads import together
 from ictus_app.window.progress import JobProgress
 from support.sound import wait_for
 
@@ -88,3 +94,36 @@ def test_a_jobs_thread_has_gone_before_its_result_is_shown(session, settle):
         session.runner.start("", job, lambda thread: alive.append(thread.is_alive()))
     settle()
     assert alive == [False] * 200
+
+
+def endless_loop(steps):
+    for _ in giving_way(itertools.count()):
+        steps.append(None)
+
+
+def on_two_threads(steps):
+    return together([(Progress(), as_job(partial(endless_loop, steps))) for _ in range(2)])
+
+
+@pytest.mark.parametrize(
+    "job", [lambda steps: as_job(partial(endless_loop, steps)), on_two_threads]
+)
+def test_a_loop_inside_one_step_waits_for_the_window_and_can_be_cancelled(
+    session, qtbot, settle, monkeypatch, job
+):
+    monkeypatch.setattr("ictus_app.state.runner._LONGEST_COURTESY", 600)
+    steps, events = [], []
+    task = session.runner.start("Work", job(steps), events.append, ended=lambda: events.append(0))
+    qtbot.waitUntil(lambda: len(steps) > 0)
+
+    def has_stopped():
+        before = len(steps)
+        time.sleep(0.05)  # the window is busy
+        return len(steps) == before
+
+    wait_for(has_stopped, "the loop to wait")
+    held_at = len(steps)
+    qtbot.waitUntil(lambda: len(steps) > held_at)
+    task.cancel()
+    settle()
+    assert (events, session.faults) == ([0], [])

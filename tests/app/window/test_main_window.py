@@ -87,3 +87,14 @@ def test_a_saved_grammar_opens_in_the_lab(window, settle, session):
     settle()
     assert (window.tabs.front_name, session.faults) == ("lab", [])
     assert window.tabs.front.lab.grammar
+
+
+def test_a_later_fault_keeps_all_the_earlier_ones_and_a_flood_is_counted(window):
+    window.show_fault("\n".join(f"fault {number}" for number in range(30)))
+    window.show_fault("another")
+    assert window.fault_box.detailedText().splitlines()[-2:] == ["fault 29", "another"]
+    window.show_fault("\n".join(f"fault {number}" for number in range(5000)))
+    assert window.fault_box.detailedText().endswith("and 3,001 more")
+    window.fault_box.accept()
+    window.show_fault("afresh")
+    assert window.fault_box.text() == "afresh"
