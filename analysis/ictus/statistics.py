@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ictus.arrays import Floats
+from ictus.courtesy import give_way
 
 RESAMPLES = 2000
 # No resample of a few pieces leaves their range, so for fewer a formula gives the interval.
@@ -94,6 +95,7 @@ def _resampled(above: Floats, below: Floats, seed: int) -> Estimate:
         reach = _students_reach(above, below)
         return Estimate(ratio, ratio - reach, ratio + reach, count)
     # Sorted, so that the interval does not depend on the order of the pieces.
+    give_way()
     order = np.lexsort((below, above))
     above, below = above[order], below[order]
     draws = np.random.default_rng(seed).integers(count, size=(RESAMPLES, count), dtype=np.int32)

@@ -53,7 +53,7 @@ class Worksheet:
 
     def text(self, below: int = 0) -> str:
         """A merged cell that starts ``below`` this row is repeated down its first column."""
-        rows = [list(row) for row in self.rows]
+        rows = [list(row) for row in giving_way(self.rows)]
         for left, top, _, bottom in self.merges:
             for value in self.rows[top - 1][left - 1 : left] if top > below else ():
                 # A row with nothing of its own only makes the one above it taller.
@@ -61,7 +61,7 @@ class Worksheet:
                     row += [""] * (left - len(row))
                     row[left - 1] = value
         text = io.StringIO()
-        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
+        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(giving_way(rows))
         return text.getvalue()
 
 

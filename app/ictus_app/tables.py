@@ -11,6 +11,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
 
+from ictus.courtesy import giving_way
 from ictus.jobs import Job, Progress
 from ictus.storage import Inputs, write_file
 
@@ -66,7 +67,7 @@ def is_blank(cell: Cell) -> bool:
 
 def write_csv_rows(stream: TextIO, rows: Iterable[Sequence[Cell]], separator: str = ",") -> None:
     writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
-    writer.writerows(map(_csv_cell, row) for row in rows)
+    writer.writerows(map(_csv_cell, row) for row in giving_way(rows))
 
 
 def tab_separated(table: Table) -> Job[str]:
@@ -110,7 +111,7 @@ def _xlsx(table: Table) -> bytes:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         sheet.set_row(0, None, book.add_format({"bold": True}))
-        for row, cells in enumerate([table.columns, *table.rows]):
+        for row, cells in enumerate(giving_way([table.columns, *table.rows])):
             for column, cell in enumerate(cells):
                 if isinstance(cell, str):
                     sheet.write_string(row, column, cell)

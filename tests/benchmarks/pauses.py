@@ -16,7 +16,9 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from window import long_quartet
 
+from ictus import read
 from ictus.sound import speaker
+from ictus.writing import write_score
 from ictus_app.window.application import launch
 from support.random_walk import RandomWalk
 
@@ -62,7 +64,10 @@ def main(folder, seed=0, steps=1000, jobs=1):
         os.environ[variable] = str(folder / "home")
     speaker.BACKENDS = ("NULL",)
     (score := folder / "long.krn").write_text(long_quartet(2000))
-    large = [CORPORA / "essen", CORPORA.parent / "sequences" / "essen-intervals.txt", *[score] * 3]
+    large = [CORPORA / "essen", CORPORA.parent / "sequences" / "essen-intervals.txt", score]
+    for suffix in (".musicxml", ".mid"):
+        large.append(score.with_suffix(suffix))
+        write_score(read(score)[0], large[-1])
     window = launch([])
     window.resize(1366, 768)
     wait(4)  # it loads the rest of its code after launch

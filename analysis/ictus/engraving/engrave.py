@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ictus.bars import Bars
+from ictus.courtesy import giving_way
 from ictus.engraving.messages import SPACE, Draw, Drawing, Load, Outline
 from ictus.engraving.process import EngraverError, borrowed
 from ictus.engraving.sheet import Sheet, original_sheet, transcribed_sheet
@@ -118,8 +119,9 @@ def _check_complete(outline: Outline, sheet: Sheet) -> None:
     if not outline.measures:
         raise EngraverError("the engraver found no music in it")
     places = sheet.places
-    found = {places[name][:2] for _, notes in outline.measures for name in notes if name in places}
-    if missing := len({place[:2] for place in places.values()} - found):
+    drawn = (name for _, notes in giving_way(outline.measures) for name in notes)
+    found = {places[name][:2] for name in drawn if name in places}
+    if missing := len({place[:2] for place in giving_way(places.values())} - found):
         raise EngraverError(f"the engraver leaves out {missing:,} of its notes")
 
 

@@ -12,7 +12,7 @@ from ictus.courtesy import giving_way
 from ictus.engraving.humdrum import mended_kern
 from ictus.reading import read_bytes
 from ictus.reading.kern import piece_lines
-from ictus.reading.musicxml import partwise_tree
+from ictus.reading.musicxml import let_go, partwise_tree
 from ictus.score import Score
 from ictus.writing.musicxml import musicxml_with_places
 from ictus.writing.originals import Place, original_bytes, source_places
@@ -62,6 +62,5 @@ def _musicxml_sheet(content: bytes, places: dict[int, Place]) -> Sheet:
     etree.strip_elements(root, "multiple-rest", "credit", "print")
     ids = {f"note-{index}": place for index, place in places.items()}
     text = etree.tostring(root, encoding="unicode")
-    for measure in giving_way(root.findall("part/measure")):
-        measure.clear()  # freed all at once, a long score would hold up the window
+    let_go(root)
     return Sheet("musicxml", text, ids)

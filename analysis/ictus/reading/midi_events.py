@@ -8,6 +8,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ictus.courtesy import give_way
 from ictus.errors import ReadError
 from ictus.reading import limits
 
@@ -60,6 +61,7 @@ def read_events(data: bytes) -> MidiFile:
     tracks: list[Track] = []
     room = 4 * limits.MAX_NOTES
     while len(tracks) < count:
+        give_way()
         number = len(tracks) + 1
         if at >= len(data):
             raise ReadError(f"track {number} of {count} is missing: the file is truncated")

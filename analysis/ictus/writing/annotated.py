@@ -9,7 +9,7 @@ from ictus.courtesy import giving_way
 from ictus.errors import IctusError
 from ictus.reading.kern import unpack_source
 from ictus.reading.kern.records import split_pieces
-from ictus.reading.musicxml import partwise_tree
+from ictus.reading.musicxml import let_go, partwise_tree
 from ictus.score import Score
 from ictus.text import decode
 from ictus.writing.kern import AddedSpine, kern_bytes
@@ -41,9 +41,11 @@ def coloured_musicxml(
             for element in (note, *note.iterchildren("notehead")):
                 element.set("color", colour.upper())
     etree.cleanup_namespaces(root)
-    return etree.tostring(
+    coloured = etree.tostring(
         root, encoding="UTF-8", xml_declaration=True, doctype=DOCTYPE, pretty_print=True
     )
+    let_go(root)
+    return coloured
 
 
 def kern_with_spines(
@@ -56,14 +58,16 @@ def kern_with_spines(
     piece = split_pieces(decode(original))[score.source.piece - 1]
     line_of_onset = {
         place.onset: unpack_source(source).line
-        for source, place in sorted(source_places(score).items(), reverse=True)
+        for source, place in giving_way(sorted(source_places(score).items(), reverse=True))
         if place.onset == place.attack
     }
     onset_of_line = {line: onset for onset, line in line_of_onset.items()}
     codec = _code_unit(original)
     pieces = _LINE_END.split(original.decode(codec, "surrogatepass"))
     opened = False
-    for line, (text, number) in enumerate(zip(piece.lines, piece.numbers, strict=True), 1):
+    for line, (text, number) in enumerate(
+        giving_way(zip(piece.lines, piece.numbers, strict=True)), 1
+    ):
         if text.startswith("!!") or not (opened or text.startswith("**")):
             continue
         if opened:

@@ -9,6 +9,7 @@ from math import isfinite, nan
 from typing import NamedTuple
 
 from ictus.bars import BarKind
+from ictus.courtesy import giving_way
 from ictus.score import Score
 from ictus.writing.spelling import LETTERS, SHARP_ORDER
 from ictus.writing.transcription import (
@@ -59,7 +60,7 @@ def kern_bytes(score: Score, added: Sequence[AddedSpine] = ()) -> bytes:
         if (text := printable(score.title if name == "title" else score.metadata.get(name, "")))
     ]
     lines += ["!!!software: Ictus", *writer.opening()]
-    for bar, heading in enumerate(headings):
+    for bar, heading in giving_way(enumerate(headings)):
         lines += writer.bar(bar, heading, after_section=bar > 0 and headings[bar - 1].ends_section)
     lines += writer.closing()
     return "\n".join([*lines, ""]).encode()

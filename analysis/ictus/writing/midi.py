@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ictus.bars import BarKind, Bars
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError
 from ictus.meter import Meter
 from ictus.reading.midi_events import EXACT_MARK, GROUPING_MARK, PICKUP_MARK
@@ -39,7 +40,7 @@ def midi_bytes(score: Score) -> bytes:
     lead_in = int((start - origin) * scale)
     for name, events in tracks:
         track, now = file.add_track(printable(name)), 0
-        for tick, kind, fields in sorted(events, key=lambda event: event[0]):
+        for tick, kind, fields in giving_way(sorted(events, key=lambda event: event[0])):
             time = lead_in + max(0, tick - start) * scale.numerator // scale.denominator
             if kind.startswith("note"):
                 track.append(mido.Message(kind, skip_checks=True, time=time - now, **fields))

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
+from ictus.courtesy import giving_way
 from ictus.errors import ReadError
 from ictus.reading import limits
 from ictus.text import decode
@@ -38,6 +39,12 @@ def partwise_tree(data: bytes) -> Element:
     if root.tag != "score-partwise":
         raise ReadError(f"this is not a MusicXML score: it starts with <{root.tag[:40]}>")
     return root
+
+
+def let_go(root: Element) -> None:
+    """Freed all at once, a long score would hold up a window."""
+    for measure in giving_way(root.findall("part/measure")):
+        measure.clear()
 
 
 def _parse(data: bytes) -> Element:
