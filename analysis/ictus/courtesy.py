@@ -6,6 +6,7 @@ A window that shares the interpreter with a job is several times slower. So long
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -29,3 +30,19 @@ def giving_way(items: Iterable[T]) -> Iterator[T]:
     for item in items:
         wait()
         yield item
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Within this, work still gives way but is not cancelled."""
+    wait = waiting.get()
+
+    def only_wait() -> None:
+        with suppress(Cancelled):
+            wait()
+
+    token = waiting.set(only_wait)
+    try:
+        yield
+    finally:
+        waiting.reset(token)

@@ -12,7 +12,7 @@ from ictus.courtesy import giving_way
 from ictus.engraving.humdrum import mended_kern
 from ictus.reading import read_bytes
 from ictus.reading.kern import piece_lines
-from ictus.reading.musicxml import let_go, partwise_tree
+from ictus.reading.musicxml import partwise_tree
 from ictus.score import Score
 from ictus.writing.musicxml import musicxml_with_places
 from ictus.writing.originals import Place, original_bytes, source_places
@@ -49,18 +49,17 @@ def _barred_alike(first: Score, second: Score) -> bool:
 
 
 def _musicxml_sheet(content: bytes, places: dict[int, Place]) -> Sheet:
-    root = partwise_tree(content)
-    for index, note in enumerate(giving_way(root.iter("note"))):
-        note.set("id", f"note-{index}")
-        if index in places:
-            note.set("print-object", "yes")
-            if note.findtext("notehead") == "none":
-                etree.strip_elements(note, "notehead")
-    for index, measure in enumerate(root.iterfind("part/measure")):
-        measure.set("id", f"measure-{index}")
-    # Each bar of a long rest is drawn, so that the playhead and go-to-bar can find it.
-    etree.strip_elements(root, "multiple-rest", "credit", "print")
-    ids = {f"note-{index}": place for index, place in places.items()}
-    text = etree.tostring(root, encoding="unicode")
-    let_go(root)
+    with partwise_tree(content) as root:
+        for index, note in enumerate(giving_way(root.iter("note"))):
+            note.set("id", f"note-{index}")
+            if index in places:
+                note.set("print-object", "yes")
+                if note.findtext("notehead") == "none":
+                    etree.strip_elements(note, "notehead")
+        for index, measure in enumerate(root.iterfind("part/measure")):
+            measure.set("id", f"measure-{index}")
+        # Each bar of a long rest is drawn, so that the playhead and go-to-bar can find it.
+        etree.strip_elements(root, "multiple-rest", "credit", "print")
+        ids = {f"note-{index}": place for index, place in places.items()}
+        text = etree.tostring(root, encoding="unicode")
     return Sheet("musicxml", text, ids)

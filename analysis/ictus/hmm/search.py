@@ -5,6 +5,7 @@ from threading import Lock
 
 from msgspec.structs import replace
 
+from ictus.courtesy import uninterrupted
 from ictus.errors import IctusError
 from ictus.hmm import strategies
 from ictus.hmm.dataset import Dataset
@@ -54,7 +55,7 @@ class Search:
         """Find so many more steps, or all. Each comes as a ``partial`` run."""
         wanted = inf if steps is None else len(self.run.steps) + steps
         while True:
-            with self._turn:
+            with self._turn, uninterrupted():
                 if self.run.ending != "open" or len(self.run.steps) >= wanted:
                     return self.run
                 found = self._next()

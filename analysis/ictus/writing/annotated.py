@@ -9,7 +9,7 @@ from ictus.courtesy import giving_way
 from ictus.errors import IctusError
 from ictus.reading.kern import unpack_source
 from ictus.reading.kern.records import split_pieces
-from ictus.reading.musicxml import let_go, partwise_tree
+from ictus.reading.musicxml import partwise_tree
 from ictus.score import Score
 from ictus.text import decode
 from ictus.writing.kern import AddedSpine, kern_bytes
@@ -32,20 +32,18 @@ def coloured_musicxml(
     ``data`` is the score's file as it was read; without it, the file is read again.
     """
     if original := original_bytes(score, "musicxml", data):
-        root, places = partwise_tree(original), source_places(score)
+        content, places = original, source_places(score)
     else:
         content, places = musicxml_with_places(score, for_reading=True)
-        root = partwise_tree(content)
-    for index, note in enumerate(giving_way(root.iter("note"))):
-        if index in places and (colour := colours.get(places[index][:2])):
-            for element in (note, *note.iterchildren("notehead")):
-                element.set("color", colour.upper())
-    etree.cleanup_namespaces(root)
-    coloured = etree.tostring(
-        root, encoding="UTF-8", xml_declaration=True, doctype=DOCTYPE, pretty_print=True
-    )
-    let_go(root)
-    return coloured
+    with partwise_tree(content) as root:
+        for index, note in enumerate(giving_way(root.iter("note"))):
+            if index in places and (colour := colours.get(places[index][:2])):
+                for element in (note, *note.iterchildren("notehead")):
+                    element.set("color", colour.upper())
+        etree.cleanup_namespaces(root)
+        return etree.tostring(
+            root, encoding="UTF-8", xml_declaration=True, doctype=DOCTYPE, pretty_print=True
+        )
 
 
 def kern_with_spines(

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, Signal
+from PySide6.QtCore import QCoreApplication, QThread
 from PySide6.QtGui import QPainter, QPicture
 
 from ictus.jobs import Job, Progress
 from ictus_app.figures.figure import Figure
 from ictus_app.figures.style import Style
 from ictus_app.notation.figure import ScoreFigure
+from ictus_app.state.ui_thread import post
 
 T = TypeVar("T")
 
@@ -53,32 +53,20 @@ class _Recording(Figure):
         painter.restore()
 
 
-class _Courier(QObject):
-    sent = Signal(object, object)
+def _on_ui_thread(work: Callable[[], T]) -> Job[T]:
+    """It yields while it waits, since a closing window waits for the job in turn."""
+    if QCoreApplication.instance() is None or QThread.isMainThread():
+        return work()
+    future: Future[T] = Future()
 
-    def deliver(self, work: Callable[[], object], future: Future[Any]) -> None:
+    def deliver() -> None:
         if future.set_running_or_notify_cancel():
             try:
                 future.set_result(work())
             except Exception as error:
                 future.set_exception(error)
 
-
-@cache
-def _courier(application: QCoreApplication) -> _Courier:
-    courier = _Courier()
-    courier.moveToThread(application.thread())
-    courier.sent.connect(courier.deliver, Qt.ConnectionType.QueuedConnection)
-    return courier
-
-
-def _on_ui_thread(work: Callable[[], T]) -> Job[T]:
-    """It yields while it waits, since a closing window waits for the job in turn."""
-    application = QCoreApplication.instance()
-    if application is None or QThread.isMainThread():
-        return work()
-    future: Future[T] = Future()
-    _courier(application).sent.emit(work, future)
+    post(deliver)
     try:
         while not wait([future], _SECONDS_BETWEEN_YIELDS).done:
             yield Progress(message="Drawing a chart")

@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
-from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -17,12 +16,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from ictus.courtesy import Cancelled, give_way, waiting
 from ictus.errors import IctusError
 from ictus.jobs import Job, Progress
+from ictus_app.state.gate import Gate
 
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_REPORTS = 0.05
-_SECONDS_BETWEEN_CHECKS = 0.005
-_LONGEST_COURTESY = 0.25  # seconds that a job waits for a busy window
 _SECONDS_TO_BUSY = 0.1
 _NICENESS = 8
 _PR_SET_TIMERSLACK, _SLACK_NANOSECONDS = 29, 2_000_000
@@ -44,27 +42,27 @@ class Task:
         self.title = title
         self.began = time.perf_counter()
         self.progress = Progress()
-        self.cancelled = False
+        self.gate = Gate()
         self.done, self.progressed, self.failed, self.ended = done, progressed, failed, ended
         self.result: Any = None
         self.error: str | None = None
-        self.may_go_on = threading.Event()  # clear until the window has had its turn
-        self.may_go_on.set()
-        self.checked_at = -math.inf
-        self.is_awaited = False
+
+    @property
+    def cancelled(self) -> bool:
+        return self.gate.is_cancelled
 
     def cancel(self) -> None:
-        self.cancelled = True
+        self.gate.is_cancelled = True
 
     def wait(self, seconds: float | None = None) -> bool:
         """Hold the UI thread until the job stops. Meanwhile the job does not wait for it."""
-        self.is_awaited = True
-        self.may_go_on.set()
+        self.gate.is_awaited = True
+        self.gate.open()
         try:
             self.thread.join(seconds)
             return not self.thread.is_alive()
         finally:
-            self.is_awaited = False
+            self.gate.is_awaited = False
 
 
 class Runner(QObject):
@@ -73,13 +71,11 @@ class Runner(QObject):
 
     _reported = Signal(object, object)
     _stopped = Signal(object)
-    _checked = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.tasks: list[Task] = []
         self._turn_began: float | None = None
-        self._checked.connect(self._let_go_on, Qt.ConnectionType.QueuedConnection)
         self._reported.connect(self._report, Qt.ConnectionType.QueuedConnection)
         self._stopped.connect(self._settle, Qt.ConnectionType.QueuedConnection)
 
@@ -139,7 +135,7 @@ class Runner(QObject):
 
     def _work(self, task: Task, job: Job[Any]) -> None:
         _lower_priority()
-        waiting.set(partial(self._give_way, task))
+        waiting.set(task.gate.give_way)
         last_report = 0.0
         try:
             with closing(job):
@@ -152,34 +148,15 @@ class Runner(QObject):
                     give_way()
         except StopIteration as end:
             task.result = end.value
-        except Cancelled:
-            pass
         except IctusError as error:
             task.error = str(error)
-        except Exception as error:
-            logging.getLogger(__name__).exception("%s failed", task.title or "A job")
-            task.error = describe_bug(error)
+        except (Exception, Cancelled) as error:
+            if not (task.cancelled and isinstance(error, Cancelled)):
+                logging.getLogger(__name__).exception("%s failed", task.title or "A job")
+                task.error = describe_bug(error)
         finally:
             if task in self.tasks:
                 self._stopped.emit(task)
-
-    def _give_way(self, task: Task) -> None:
-        """One of the job's threads asks if the window is idle, and all wait for the answer."""
-        if task.cancelled:
-            raise Cancelled
-        now = time.perf_counter()
-        if task.may_go_on.is_set():
-            if now - task.checked_at < _SECONDS_BETWEEN_CHECKS:
-                return
-            task.checked_at = now
-            task.may_go_on.clear()
-            self._checked.emit(task)
-        if not task.is_awaited and (left := task.checked_at + _LONGEST_COURTESY - now) > 0:
-            task.may_go_on.wait(left)
-
-    def _let_go_on(self, task: Task) -> None:
-        task.checked_at = time.perf_counter()
-        task.may_go_on.set()
 
     def _report(self, task: Task, progress: Progress) -> None:
         if task.cancelled or task not in self.tasks:

@@ -1,9 +1,9 @@
 """Starting the application."""
 
+import ctypes
 import logging
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from types import TracebackType
@@ -13,7 +13,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from ictus import __version__
-from ictus.courtesy import Cancelled, give_way
+from ictus.courtesy import give_way, uninterrupted
 from ictus.errors import IctusError
 from ictus_app.state.runner import describe_bug
 from ictus_app.state.session import Session
@@ -23,6 +23,7 @@ from ictus_app.window.theme import apply_theme
 from ictus_resources import ICON
 
 _IDLE_MILLISECONDS = 100
+_M_MXFAST = 1
 # Each comes after what it builds on, so that no one step keeps the window waiting.
 _USED_LATER = (
     "ictus.reading.kern",
@@ -70,9 +71,7 @@ def launch(paths: Sequence[Path]) -> MainWindow:
     application.setStyle("Fusion")
     apply_theme()
     application.styleHints().colorSchemeChanged.connect(apply_theme)
-    # A job that holds the interpreter must hand it back to the window promptly.
-    sys.setswitchinterval(0.00002)
-    sys.addaudithook(_give_way_between_imports)
+    _put_the_window_first()
     session = Session(application)
     # pyqtgraph takes too long to import once the window must answer.
     import_module("ictus_app.figures.plot")
@@ -95,10 +94,19 @@ def launch(paths: Sequence[Path]) -> MainWindow:
     return window
 
 
+def _put_the_window_first() -> None:
+    # A job that holds the interpreter must hand it back promptly.
+    sys.setswitchinterval(0.00002)
+    sys.addaudithook(_give_way_between_imports)
+    if sys.platform == "linux":
+        # Or glibc saves up small freed blocks, and merges those of a whole XML tree at once.
+        ctypes.CDLL(None).mallopt(_M_MXFAST, 0)
+
+
 def _give_way_between_imports(event: str, _: object) -> None:
     """A job can spend a second importing a library, and must not leave it half imported."""
     if event == "import":
-        with suppress(Cancelled):
+        with uninterrupted():
             give_way()
 
 

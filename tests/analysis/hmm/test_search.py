@@ -1,9 +1,11 @@
+from contextvars import copy_context
 from math import inf, log2
 
 import msgspec
 import numpy as np
 import pytest
 
+from ictus.courtesy import Cancelled, waiting
 from ictus.errors import IctusError
 from ictus.hmm import kernels
 from ictus.hmm.dataset import Dataset
@@ -91,6 +93,19 @@ def test_neither_threads_nor_pauses_change_a_run(small, method):
     next(interrupted)
     interrupted.close()
     assert finish(search.advance()) == whole
+
+
+def test_a_search_whose_job_is_cancelled_inside_a_step_can_go_on(small, paper_run):
+    def cancel():
+        raise Cancelled
+
+    search, context = Search(Run(small, "paper")), copy_context()
+    context.run(waiting.set, cancel)
+    job = search.advance()
+    for _ in range(5):
+        context.run(next, job)
+    job.close()
+    assert finish(search.advance()) == paper_run
 
 
 def test_a_stored_run_can_go_on(small, paper_run):

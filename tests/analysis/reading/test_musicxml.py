@@ -182,9 +182,10 @@ def test_title_and_composer_fall_back_on_the_printed_page():
 
 def test_a_source_is_the_index_of_its_note():
     data = musicxml_text([attributes() + note(1, "") + note(1, "E4")], [note(2, "G4")]).encode()
-    notes = list(partwise_tree(data).iter("note"))
+    with partwise_tree(data) as root:
+        steps = [each.findtext("pitch/step") for each in root.iter("note")]
     parts = read_bytes(data, Path("a.xml"))[0].parts
-    assert [notes[part.notes["source"][0]].findtext("pitch/step") for part in parts] == ["E", "G"]
+    assert [steps[part.notes["source"][0]] for part in parts] == ["E", "G"]
 
 
 def test_a_declared_encoding_is_followed():

@@ -117,10 +117,9 @@ def test_a_real_song_changes_only_in_its_colours(shared):
     path = shared / "corpora/lieder/Gounod,_Charles/lc5079391.mxl"
     (score,) = read(path)
     colours = {(0, onset): "#123456" for onset in score.parts[0].onsets.tolist()}
-    result = partwise_tree(coloured_musicxml(score, colours))
-    voice = score.parts[0]
-    assert len(result.xpath("//note[@color='#123456']")) == len(voice.notes) + len(voice.ties)
-    original = partwise_tree(path.read_bytes())
-    for tree in (result, original):
-        etree.strip_attributes(tree, "color")
-    assert etree.tostring(result) == etree.tostring(original)
+    coloured, voice = coloured_musicxml(score, colours), score.parts[0]
+    with partwise_tree(coloured) as result, partwise_tree(path.read_bytes()) as original:
+        assert len(result.xpath("//note[@color='#123456']")) == len(voice.notes) + len(voice.ties)
+        for tree in (result, original):
+            etree.strip_attributes(tree, "color")
+        assert etree.tostring(result) == etree.tostring(original)

@@ -1,34 +1,37 @@
 """MusicXML, plain or compressed, partwise or timewise."""
 
 import re
-from itertools import zip_longest
+from itertools import count, zip_longest
 
 from ictus.courtesy import giving_way
 from ictus.errors import ReadError
 from ictus.meter import Meter
 from ictus.reading import limits
 from ictus.reading.draft import POLYMETER, Draft
-from ictus.reading.musicxml.document import Element, let_go, partwise_tree
+from ictus.reading.musicxml.document import Element, partwise_tree
 from ictus.reading.musicxml.header import metadata
 from ictus.reading.musicxml.part import Extent, PartReader
 from ictus.reading.names import name_staves
 from ictus.reading.values import bar_length
 from ictus.score import Score
 
-__all__ = ["let_go", "parse", "partwise_tree"]
+__all__ = ["parse", "partwise_tree"]
 
 _NUMBER = re.compile(r"[0-9]{1,8}")
 _SECTION_STYLES = ("light-light", "light-heavy", "heavy-light", "heavy-heavy", "heavy")
 
 
 def parse(data: bytes) -> list[Score]:
-    root = partwise_tree(data)
-    score = _score(root)
-    let_go(root)
-    return [score]
+    with partwise_tree(data) as root:
+        sources: dict[Element, int] = {}
+        try:
+            sources.update(zip(giving_way(root.iter("note")), count()))
+            return [_score(root, sources)]
+        finally:
+            sources.clear()  # or it would keep the notes, to free them all at once
 
 
-def _score(root: Element) -> Score:
+def _score(root: Element, sources: dict[Element, int]) -> Score:
     draft = Draft(metadata=metadata(root))
     parts = root.findall("part")
     if not parts:
@@ -36,7 +39,6 @@ def _score(root: Element) -> Score:
     limits.check(len(parts), limits.MAX_STAVES, "staves")
     listed = {entry.get("id"): entry for entry in root.iterfind("part-list/score-part")}
     rank = {name: index for index, name in enumerate(listed)}
-    sources = {note: index for index, note in enumerate(giving_way(root.iter("note")))}
     parts.sort(key=lambda part: rank.get(part.get("id"), len(rank)))
     readers = [PartReader(draft, listed.get(part.get("id")), sources) for part in parts]
     measures = [part.findall("measure") for part in parts]

@@ -4,11 +4,13 @@ import io
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 
 from lxml import etree
 
-from ictus.courtesy import giving_way
+from ictus.courtesy import giving_way, uninterrupted
 from ictus.errors import ReadError
 from ictus.reading import limits
 from ictus.text import decode
@@ -22,8 +24,12 @@ _POSITION = re.compile(r", line \d+, column \d+.*", re.DOTALL)
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
-def partwise_tree(data: bytes) -> Element:
-    """The ``score-partwise`` element. A note's ``source`` is its index in ``iter("note")``."""
+@contextmanager
+def partwise_tree(data: bytes) -> Iterator[Element]:
+    """The ``score-partwise`` element. A note's ``source`` is its index in ``iter("note")``.
+
+    Afterwards its bars are emptied in turn: freed all at once, they would hold up a window.
+    """
     if data.startswith(b"PK"):
         data = _unpack(data)
     if len(data) > limits.MEGABYTE:
@@ -38,13 +44,12 @@ def partwise_tree(data: bytes) -> Element:
         _make_partwise(root)
     if root.tag != "score-partwise":
         raise ReadError(f"this is not a MusicXML score: it starts with <{root.tag[:40]}>")
-    return root
-
-
-def let_go(root: Element) -> None:
-    """Freed all at once, a long score would hold up a window."""
-    for measure in giving_way(root.findall("part/measure")):
-        measure.clear()
+    try:
+        yield root
+    finally:
+        with uninterrupted():
+            for measure in giving_way(root.iterfind("part/measure")):
+                measure.clear()
 
 
 def _parse(data: bytes) -> Element:
