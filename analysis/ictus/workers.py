@@ -8,7 +8,8 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from contextvars import copy_context
-from typing import IO, Any, TypeVar
+from io import BufferedReader
+from typing import IO, Any, TypeVar, cast
 
 from ictus.children import start_child
 from ictus.courtesy import Cancelled, give_way
@@ -94,6 +95,7 @@ def _feed(
         while True:
             index = waiting.get_nowait()
             _send(process.stdin, tasks[index])
+            cast(BufferedReader, process.stdout).peek(1)  # until the answer comes
             give_way()
             results[index], index = pickle.load(process.stdout), None
     except (Exception, Cancelled):  # nothing left to do, or the process has gone

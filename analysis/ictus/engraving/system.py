@@ -5,7 +5,8 @@ from base64 import b64decode
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
-from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -131,4 +132,6 @@ def font_files() -> list[bytes]:
 
 
 def _style_sheet(name: str) -> str:
-    return (files("verovio") / "data" / f"{name}.css").read_text("ascii")
+    package = find_spec("verovio")  # importing it would load the whole engraver
+    assert package and package.origin
+    return (Path(package.origin).parent / "data" / f"{name}.css").read_text("ascii")

@@ -14,6 +14,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from ictus.courtesy import giving_way
 from ictus.errors import IctusError, ReadError, unreadable
 from ictus.hmm.dataset import JOINER, Dataset, Origin
 from ictus.hmm.extraction import Recipe, cut, gather
@@ -47,7 +48,7 @@ def is_sequence_file(path: Path) -> bool:
 
 def sequence_files(paths: Sequence[Path]) -> list[Path]:
     """The files of sequences that were named, or that are in folders with no scores."""
-    others = [path for path in paths if not is_sequence_file(path)]
+    others = [path for path in giving_way(paths) if not is_sequence_file(path)]
     if find_scores(others):
         if len(others) < len(paths):
             raise IctusError("give either scores or files of sequences, not both")

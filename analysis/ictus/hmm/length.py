@@ -10,6 +10,7 @@ from math import lgamma, log, log2
 import numpy as np
 
 from ictus.arrays import Floats, frozen
+from ictus.courtesy import giving_way
 
 _UNIVERSAL_CONSTANT = 2.865064
 
@@ -44,6 +45,6 @@ def _state_bits(states: int, d: int) -> float:
 @lru_cache(maxsize=256)
 def _by_d(states: int, symbols: int, finest: int) -> tuple[Floats, Floats]:
     return (
-        frozen(np.array([_state_bits(states, d) for d in range(finest + 1)])),
-        frozen(np.array([distribution_bits(d, symbols) for d in range(finest + 1)])),
+        frozen(np.array([_state_bits(states, d) for d in giving_way(range(finest + 1))])),
+        frozen(np.array([distribution_bits(d, symbols) for d in giving_way(range(finest + 1))])),
     )

@@ -105,7 +105,8 @@ def find_scores(paths: Iterable[str | os.PathLike[str]]) -> list[Path]:
 
 def _by_name(files: Iterable[Path]) -> list[Path]:
     """In the order of the paths themselves, which are slow to compare."""
-    return sorted(files, key=lambda file: os.path.normcase(file).split(os.sep))  # noqa: PTH206
+    steps = {file: os.path.normcase(file).split(os.sep) for file in files}  # noqa: PTH206
+    return sorted(steps, key=steps.__getitem__)
 
 
 def _scores_under(top: Path) -> Iterator[Path]:

@@ -13,6 +13,7 @@ from PySide6.QtGui import QFont, QFontInfo, QImage, QPageSize, QPainter, QPdfWri
 from PySide6.QtSvg import QSvgGenerator
 
 from ictus import __version__
+from ictus.courtesy import uninterrupted
 from ictus.engraving.flattening import MUSIC_FONT
 from ictus.engraving.system import TEXT_FONT, music_font_css
 from ictus.errors import IctusError
@@ -66,7 +67,8 @@ def paint_band(
     band = QRectF(0, top, width, bottom - top)
     painter.setClipRect(band)
     painter.fillRect(band, style.paper)
-    figure.paint(painter, width, style)
+    with uninterrupted():  # or the painter's saved states would not be restored
+        figure.paint(painter, width, style)
     painter.restore()
 
 

@@ -1,14 +1,23 @@
-"""Holding a job's threads back while the window is busy."""
+"""Holding a job's threads back while the window is busy, or newer jobs fill every core."""
 
 import math
 import threading
 import time
+from weakref import WeakSet
+
+from PySide6.QtCore import QTimer
 
 from ictus.courtesy import Cancelled
+from ictus.workers import cores
 from ictus_app.state.ui_thread import post
 
 _SECONDS_BETWEEN_CHECKS = 0.005
-_LONGEST_COURTESY = 0.25  # seconds that a job waits for a busy window
+_LONGEST_COURTESY = 0.5  # seconds that a job waits for a busy window
+_LONGEST_QUEUE = 0.25  # and for newer jobs
+_SECONDS_TO_STALLED = 0.1  # a job that has not checked for so long may be waiting for another
+_MILLISECONDS_TO_RECONSIDER = 25
+
+_gates: WeakSet["Gate"] = WeakSet()
 
 
 class Gate:
@@ -17,17 +26,19 @@ class Gate:
     def __init__(self) -> None:
         self.is_cancelled = False
         self.is_awaited = False  # by the UI thread, which then cannot answer
+        self.began = time.perf_counter()
         self._is_open = threading.Event()
         self._is_open.set()
         self._checked_at = -math.inf
+        _gates.add(self)
 
     def give_way(self) -> None:
-        """One thread asks if the window is idle, and all wait for the answer."""
+        """One thread asks if it may go on, and all wait for the answer."""
         now = time.perf_counter()
         if self._is_open.is_set() and now - self._checked_at > _SECONDS_BETWEEN_CHECKS:
             self._checked_at = now
             self._is_open.clear()
-            post(self.open)
+            post(self._answer)
         if not (self._is_open.is_set() or self.is_awaited):
             left = self._checked_at + _LONGEST_COURTESY - now
             if left > 0:
@@ -38,3 +49,18 @@ class Gate:
     def open(self) -> None:
         self._checked_at = time.perf_counter()
         self._is_open.set()
+
+    def retire(self) -> None:
+        _gates.discard(self)
+
+    def _answer(self) -> None:
+        """With more threads than cores, one is often set aside while it has the interpreter."""
+        now = time.perf_counter()
+        ahead = sum(
+            gate.began > self.began and now - gate._checked_at < _SECONDS_TO_STALLED
+            for gate in _gates
+        )
+        if ahead < cores() or self.is_cancelled or now - self._checked_at > _LONGEST_QUEUE:
+            self.open()
+        elif not self._is_open.is_set():
+            QTimer.singleShot(_MILLISECONDS_TO_RECONSIDER, self._answer)

@@ -40,7 +40,6 @@ class Task:
         ended: Callable[[], object] | None,
     ) -> None:
         self.title = title
-        self.began = time.perf_counter()
         self.progress = Progress()
         self.gate = Gate()
         self.done, self.progressed, self.failed, self.ended = done, progressed, failed, ended
@@ -97,7 +96,7 @@ class Runner(QObject):
         A task with no title is not shown in the status bar.
         """
         task = Task(title, done, progressed, failed or self.failed.emit, ended)
-        if any(task.began - other.began > _SECONDS_TO_BUSY for other in self.tasks):
+        if any(task.gate.began - other.gate.began > _SECONDS_TO_BUSY for other in self.tasks):
             patience = 0.0  # beside long work, the wait would only add to a slow turn
         self.tasks.append(task)
         task.thread = threading.Thread(target=self._work, args=(task, job), daemon=True)
@@ -171,6 +170,7 @@ class Runner(QObject):
             return
         task.wait()  # its thread must not outlive the Runner, nor be the last to hold a widget
         self.tasks.remove(task)
+        task.gate.retire()
         self._begin_turn()
         self.changed.emit()
         result, task.result = task.result, None
