@@ -1,10 +1,7 @@
 """Runs any job off the UI thread, with progress, cancel and error reporting."""
 
-import ctypes
 import logging
 import math
-import os
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,13 +14,12 @@ from ictus.courtesy import Cancelled, give_way, waiting
 from ictus.errors import IctusError
 from ictus.jobs import Job, Progress
 from ictus_app.state.gate import Gate
+from ictus_app.state.priority import put_this_thread_last
 
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 _SECONDS_TO_BUSY = 0.1
-_NICENESS = 8
-_PR_SET_TIMERSLACK, _SLACK_NANOSECONDS = 29, 2_000_000
 
 
 class Task:
@@ -133,7 +129,7 @@ class Runner(QObject):
         self._turn_began = None
 
     def _work(self, task: Task, job: Job[Any]) -> None:
-        _lower_priority()
+        put_this_thread_last()
         waiting.set(task.gate.give_way)
         last_report = 0.0
         try:
@@ -181,14 +177,6 @@ class Runner(QObject):
                 task.failed(str(error))
         if task.ended:
             task.ended()
-
-
-def _lower_priority() -> None:
-    """With every core busy, the window goes first. Only Linux does this for a single thread."""
-    if sys.platform == "linux":
-        os.nice(_NICENESS)
-        # Its waits then run late, so it takes the interpreter back less often than the window does.
-        ctypes.CDLL(None).prctl(_PR_SET_TIMERSLACK, ctypes.c_ulong(_SLACK_NANOSECONDS))
 
 
 def describe_bug(error: BaseException) -> str:

@@ -1,6 +1,5 @@
 """Starting the application."""
 
-import ctypes
 import logging
 import sys
 from collections.abc import Sequence
@@ -13,8 +12,8 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from ictus import __version__
-from ictus.courtesy import give_way, uninterrupted
 from ictus.errors import IctusError
+from ictus_app.state.priority import put_the_window_first
 from ictus_app.state.runner import describe_bug
 from ictus_app.state.session import Session
 from ictus_app.window.collector import Collector
@@ -23,7 +22,6 @@ from ictus_app.window.theme import apply_theme
 from ictus_resources import ICON
 
 _IDLE_MILLISECONDS = 100
-_M_MXFAST = 1
 # Each comes after what it builds on, so that no one step keeps the window waiting.
 _USED_LATER = (
     "ictus.reading.kern",
@@ -71,7 +69,7 @@ def launch(paths: Sequence[Path]) -> MainWindow:
     application.setStyle("Fusion")
     apply_theme()
     application.styleHints().colorSchemeChanged.connect(apply_theme)
-    _put_the_window_first()
+    put_the_window_first()
     session = Session(application)
     # pyqtgraph takes too long to import once the window must answer.
     import_module("ictus_app.figures.plot")
@@ -92,22 +90,6 @@ def launch(paths: Sequence[Path]) -> MainWindow:
     window.project.offer_recovery()
     _import_while_idle(window, _USED_LATER)
     return window
-
-
-def _put_the_window_first() -> None:
-    # A job that holds the interpreter must hand it back promptly.
-    sys.setswitchinterval(0.00002)
-    sys.addaudithook(_give_way_between_imports)
-    if sys.platform == "linux":
-        # Or glibc saves up small freed blocks, and merges those of a whole XML tree at once.
-        ctypes.CDLL(None).mallopt(_M_MXFAST, 0)
-
-
-def _give_way_between_imports(event: str, _: object) -> None:
-    """A job can spend a second importing a library, and must not leave it half imported."""
-    if event == "import":
-        with uninterrupted():
-            give_way()
 
 
 def _import_while_idle(window: MainWindow, modules: Sequence[str]) -> None:
