@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import mode
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -26,6 +26,8 @@ UNITS = {
     "syllables": "Last syllables of a phrase",
 }
 COUNTED_UNITS = {"ending": "notes", "syllables": "syllables"}
+
+_Doubt: TypeAlias = tuple[int, int, str]  # its first note, the note after it, and why
 
 
 class Recipe(Struct, frozen=True):
@@ -166,28 +168,37 @@ def _meets(score: Score, condition: str) -> bool:
 def _spans(line: Line, recipe: Recipe, left_out: Counter[str]) -> Iterator[tuple[int, int]]:
     if recipe.unit == "syllables" and not line.part.lyrics:
         raise IctusError("no words")
+    doubts = _doubts(line, recipe)
     for start, end in pairwise([0, *_breaks(line, recipe.unit), len(line.onsets)]):
         if recipe.unit not in COUNTED_UNITS:
-            yield from _sure_runs(line, start, end, left_out)
+            yield from _sure_runs(doubts, start, end, left_out)
             continue
         by_note = recipe.unit == "ending"
         counted = [at for at in range(start, end) if by_note or line.syllables[at]]
         if len(counted) >= recipe.last:
             ending = counted[-recipe.last], end
-            if list(_sure_runs(line, *ending, left_out)) == [ending]:
+            if list(_sure_runs(doubts, *ending, left_out)) == [ending]:
                 yield ending
         else:
             left_out[f"phrases of fewer than {recipe.last} {COUNTED_UNITS[recipe.unit]}"] += 1
 
 
+def _doubts(line: Line, recipe: Recipe) -> list[_Doubt]:
+    """In order. Another part's meter misplaces this one's barlines, but not its note values."""
+    spans = [(span, "notes where the beats are unsure") for span in line.score.unsure]
+    if recipe.unit == "bar" or "position" in recipe.viewpoints:
+        spans += [(span, "notes in a meter of their part's own") for span in line.part.other_meter]
+    return [(*np.searchsorted(line.onsets, span).tolist(), why) for span, why in sorted(spans)]
+
+
 def _sure_runs(
-    line: Line, start: int, end: int, left_out: Counter[str]
+    doubts: list[_Doubt], start: int, end: int, left_out: Counter[str]
 ) -> Iterator[tuple[int, int]]:
-    """A run of notes, cut wherever tracked beats are in doubt."""
-    for span in line.score.unsure:
-        first, after = np.searchsorted(line.onsets, span).clip(start, end).tolist()
+    """A run of notes, cut wherever it is in doubt."""
+    for since, until, why in doubts:
+        first, after = max(since, start), min(until, end)
         if first < after:
-            left_out["notes where the beats are unsure"] += after - first
+            left_out[why] += after - first
             if start < first:
                 yield start, first
             start = after

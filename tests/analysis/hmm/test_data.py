@@ -181,3 +181,13 @@ def test_sequences_stop_where_the_beats_are_unsure():
     data = finish(extract([replace(score, unsure=((bar, 2 * bar),))], Recipe(), "Take"))
     assert [*map(data.alphabet.spell, data.sequences)] == [["1", "1", "2"], ["2", "2"]]
     assert data.left_out == ("notes where the beats are unsure (2)",)
+
+
+def test_a_part_in_a_meter_of_its_own_gives_durations_but_no_positions():
+    kern = "**kern\t**kern\n*M6/8\t*M3/4\n4.C\t2.c\n4.D\t.\n=\t=\n2.E\t2.d\n*-\t*-\n"
+    scores = read_bytes(kern.encode(), Path("a.krn"))
+    (odd,) = [len(part.onsets) for part in scores[0].parts if part.other_meter]
+    assert len(finish(extract(scores, Recipe(), "Both")).sequences) == 2
+    data = finish(extract(scores, Recipe(("position",)), "One"))
+    assert [*map(len, data.sequences)] == [5 - odd]
+    assert data.left_out == (f"notes in a meter of their part's own ({odd})",)

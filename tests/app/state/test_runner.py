@@ -2,6 +2,7 @@ import itertools
 import threading
 import time
 from functools import partial
+from weakref import WeakSet
 
 import pytest
 
@@ -127,3 +128,23 @@ def test_a_loop_inside_one_step_waits_for_the_window_and_can_be_cancelled(
     task.cancel()
     settle()
     assert (events, session.faults) == ([0], [])
+
+
+def test_an_older_job_waits_while_newer_ones_fill_the_cores(session, qtbot, monkeypatch):
+    monkeypatch.setattr("ictus_app.state.gate.cores", lambda: 1)
+    monkeypatch.setattr("ictus_app.state.gate._gates", WeakSet())
+    for limit in ("_LONGEST_COURTESY", "_LONGEST_QUEUE", "_SECONDS_TO_STALLED"):
+        monkeypatch.setattr(f"ictus_app.state.gate.{limit}", 600)
+    older, newer = [], []
+    session.runner.start("Older", counting(older), print)
+    task = session.runner.start("Newer", counting(newer), print)
+
+    def only_the_newer_runs():
+        before = len(older), len(newer)
+        qtbot.wait(100)
+        return len(older) == before[0] and len(newer) > before[1]
+
+    wait_for(only_the_newer_runs, "the older job to wait")
+    held_at = len(older)
+    task.cancel()
+    qtbot.waitUntil(lambda: len(older) > held_at, timeout=60_000)
