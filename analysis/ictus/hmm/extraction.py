@@ -188,7 +188,8 @@ def _doubts(line: Line, recipe: Recipe) -> list[_Doubt]:
     spans = [(span, "notes where the beats are unsure") for span in line.score.unsure]
     if recipe.unit == "bar" or "position" in recipe.viewpoints:
         spans += [(span, "notes in a meter of their part's own") for span in line.part.other_meter]
-    return [(*np.searchsorted(line.onsets, span).tolist(), why) for span, why in sorted(spans)]
+    note_at = line.onsets.searchsorted
+    return [(int(note_at(start)), int(note_at(end)), why) for (start, end), why in sorted(spans)]
 
 
 def _sure_runs(

@@ -137,7 +137,7 @@ def svg_bytes(figure: Figure, form: Format) -> Job[bytes]:
     generator.setViewBox(QRectF(0, 0, width, height))
     generator.setTitle(figure.title)
     generator.setDescription(f"Made with Ictus {__version__}")
-    with QPainter(generator) as painter:
+    with QPainter(generator) as painter, uninterrupted():
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(QRectF(0, 0, width, height), form.style.paper)
         figure.paint(painter, width, form.style)

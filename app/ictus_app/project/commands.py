@@ -49,11 +49,12 @@ class ProjectCommands:
         self.after_saving(self.keeper.start_afresh)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        self.keeper.between_saves(lambda: self._save(then))
+        self.keeper.stay()
+        self.keeper.save_in_turn(lambda: self._save(then))
 
     def _save(self, then: Callable[[], object] | None) -> None:
         if (path := self.keeper.path) is None:
-            self.save_as(then)
+            self._ask_and_save(then)
         elif self.keeper.was_saved_elsewhere:
             box = message_box(self.window, f"{path.name} has been saved from somewhere else.")
             box.setInformativeText("Replacing it loses the work that was saved there.")
@@ -62,7 +63,7 @@ class ProjectCommands:
             box.button(_Button.Yes).setText("&Replace")
             box.setDefaultButton(_Button.Save)
             answers = {
-                _Button.Save.value: lambda: self.save_as(then),
+                _Button.Save.value: lambda: self._ask_and_save(then),
                 _Button.Yes.value: lambda: self.keeper.save(path, then),
             }
             box.finished.connect(lambda answer: answers.get(answer, lambda: None)())
@@ -70,14 +71,33 @@ class ProjectCommands:
         else:
             self.keeper.save(path, then)
 
-    def save_as(self, then: Callable[[], object] | None = None) -> None:
+    def save_as(self) -> None:
+        self.keeper.stay()
+        self._ask_and_save(None)
+
+    def _ask_and_save(self, then: Callable[[], object] | None) -> None:
         name = self.keeper.path.stem if self.keeper.path else "Untitled"
         if path := ask_save_path(self.window, "Save Project", name, _FILTER):
-            self.keeper.between_saves(lambda: self.keeper.save(path, then))
+            self.keeper.save_in_turn(lambda: self.keeper.save(path, then))
+
+    def before_closing(self, close: Callable[[], object]) -> None:
+        if not self.keeper.is_exporting:
+            self.after_saving(close)
+            return
+        box = message_box(self.window, "A file is still being written.")
+        box.setInformativeText("If Ictus closes now, that file will not be saved.")
+        box.setStandardButtons(_Button.Close | _Button.Cancel)
+        box.button(_Button.Close).setText("&Close Anyway")
+        box.setDefaultButton(_Button.Cancel)
+        box.setEscapeButton(_Button.Cancel)
+        box.finished.connect(
+            lambda answer: self.after_saving(close) if answer == _Button.Close.value else None
+        )
+        box.open()
 
     def after_saving(self, go_on: Callable[[], object]) -> None:
         """Go on once unsaved work is saved or given up; a failed save stops here."""
-        self.keeper.between_saves(lambda: self._ask_about_saving(go_on))
+        self.keeper.once_saved(lambda: self._ask_about_saving(go_on))
 
     def _ask_about_saving(self, go_on: Callable[[], object]) -> None:
         if not self.keeper.is_unsaved:

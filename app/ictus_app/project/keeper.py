@@ -20,7 +20,8 @@ from ictus_app.state.runner import Task
 from ictus_app.window.tabs import WORKSPACES, WorkspaceTabs, workspace_class
 
 _MILLISECONDS_TO_RECOVERY_COPY = 3000
-_ONLY_GIVE_OUT = ("Exporting", "Saving", "Copying")  # how the titles of such jobs begin
+_WRITE_FILES = ("Exporting", "Saving")  # how the titles of such jobs begin
+_ONLY_GIVE_OUT = (*_WRITE_FILES, "Copying")
 
 
 class Keeper(QObject):
@@ -42,7 +43,8 @@ class Keeper(QObject):
         self._reading: Task | None = None
         self._saving: Task | None = None
         self._copying: Task | None = None
-        self._held_back: list[Callable[[], object]] = []
+        self._next_saves: list[Callable[[], object]] = []
+        self._leave: Callable[[], object] | None = None
         self._record_save: Callable[[], None] | None = None
         self.copy_timer = QTimer(self, singleShot=True, interval=_MILLISECONDS_TO_RECOVERY_COPY)
         self.copy_timer.timeout.connect(self._write_recovery_copy)
@@ -60,6 +62,14 @@ class Keeper(QObject):
         return self._record_save is not None
 
     @property
+    def is_exporting(self) -> bool:
+        """Whether closing would leave a file other than the project unwritten."""
+        return any(
+            task.title.startswith(_WRITE_FILES) and not task.cancelled and task is not self._saving
+            for task in self.session.runner.tasks
+        )
+
+    @property
     def was_saved_elsewhere(self) -> bool:
         """Whether the file holds later work, as from another window, that saving would lose."""
         return self.path is not None and time_written(self.path) > self._written_at
@@ -70,15 +80,27 @@ class Keeper(QObject):
             self.copy_timer.start()
         self.changed.emit()
 
-    def between_saves(self, command: Callable[[], object]) -> None:
-        """Do it now, or else once the running save has ended, so that the window need not wait."""
+    def save_in_turn(self, command: Callable[[], object]) -> None:
+        """Give a command to save now, or once the running save has ended."""
         if self.is_saving:
-            self._held_back.append(command)
+            self._next_saves.append(command)
         else:
             command()
 
+    def once_saved(self, leave: Callable[[], object]) -> None:
+        """Leave this project now, or once every save has succeeded. The last to ask is obeyed."""
+        if self.is_saving:
+            self._leave = leave
+        else:
+            leave()
+
+    def stay(self) -> None:
+        """Forget about leaving, since the work on show is to be saved again."""
+        self._leave = None
+
     def save(self, path: Path, then: Callable[[], object] | None = None) -> None:
         self._finish_saving()
+        self._leave = then or self._leave
         snapshot, edits = self._snapshot(), self._edits
         inputs = self.session.input_paths.difference(map(str, self._projects))
         written_at: list[int] = []
@@ -89,8 +111,6 @@ class Keeper(QObject):
 
         def record() -> None:
             """By what reached the disk, since Cancel may come too late."""
-            if self._record_save is not record:
-                return
             self._record_save = None
             if written_at:
                 self._take_path(path.absolute(), written_at[0])
@@ -101,20 +121,23 @@ class Keeper(QObject):
                 self.used.emit(path)
             self.session.noticed.emit(f"{'Saved' if written_at else 'Did not save'} {path.name}")
 
-        def done(_: None) -> None:
-            is_latest = self._record_save is record
-            record()
-            if then and is_latest:
-                then()
-
         def ended() -> None:
+            if self._record_save is not record:
+                return
             record()
-            while self._held_back and not self.is_saving:
-                self._held_back.pop(0)()
+            if not written_at:
+                self.stay()
+            while self._next_saves and not self.is_saving:
+                self._next_saves.pop(0)()
+            if leave := self._leave:
+                self._leave = None
+                self.once_saved(leave)
 
         self._record_save = record
         start = self.session.runner.start
-        self._saving = start("Saving", write(), done, ended=ended, patience=PATIENCE)
+        task = start("Saving", write(), lambda _: None, ended=ended, patience=PATIENCE)
+        if self._record_save is record:  # or else it has ended, and the next may have begun
+            self._saving = task
 
     def open(
         self,
@@ -180,7 +203,6 @@ class Keeper(QObject):
         """The window is going, and what its widgets signal as they go is no edit."""
         self.blockSignals(True)
         self.copy_timer.blockSignals(True)
-        self._held_back.clear()
         self._finish_saving()
         if self._copying:
             self._copying.cancel()
@@ -199,12 +221,15 @@ class Keeper(QObject):
         self._finish_saving()
         edits = self._edits
 
-        def done(opened: Opened) -> None:
+        def arrive(opened: Opened) -> None:
             if self._edits == edits or again is None:
                 show(opened)
             else:
                 self._stop_jobs()  # or a search would interrupt every attempt
                 again()
+
+        def done(opened: Opened) -> None:
+            self.once_saved(lambda: arrive(opened))
 
         if self._reading:
             self._reading.cancel()
@@ -314,7 +339,8 @@ class Keeper(QObject):
 
     def _finish_saving(self) -> None:
         """Saves never overlap, so an older one cannot land after a newer."""
-        if self._saving:
+        if self._saving and self._record_save:
             self._saving.wait()
-        if self._record_save:
             self._record_save()
+            self._next_saves.clear()
+            self.stay()

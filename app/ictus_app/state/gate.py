@@ -13,8 +13,9 @@ from ictus_app.state.ui_thread import post
 
 _SECONDS_BETWEEN_CHECKS = 0.005
 _LONGEST_COURTESY = 0.5  # seconds that a job waits for a busy window
-_LONGEST_QUEUE = 0.25  # and for newer jobs
-_SECONDS_TO_STALLED = 0.1  # a job that has not checked for so long may be waiting for another
+_LONGEST_QUEUE, _SHORTEST_TURN = 0.2, 0.05  # its wait for newer jobs, and its run after that
+_SECONDS_TO_IDLE = 0.03  # a job that has not asked for so long may only be waiting for something
+_SECONDS_STILL_BUSY = 0.1
 _MILLISECONDS_TO_RECONSIDER = 25
 
 _gates: WeakSet["Gate"] = WeakSet()
@@ -29,13 +30,15 @@ class Gate:
         self.began = time.perf_counter()
         self._is_open = threading.Event()
         self._is_open.set()
-        self._checked_at = -math.inf
+        self._checked_at = self._busy_at = self._turn_ends = -math.inf
         _gates.add(self)
 
     def give_way(self) -> None:
         """One thread asks if it may go on, and all wait for the answer."""
         now = time.perf_counter()
         if self._is_open.is_set() and now - self._checked_at > _SECONDS_BETWEEN_CHECKS:
+            if now - self._checked_at < _SECONDS_TO_IDLE:
+                self._busy_at = now
             self._checked_at = now
             self._is_open.clear()
             post(self._answer)
@@ -57,10 +60,11 @@ class Gate:
         """With more threads than cores, one is often set aside while it has the interpreter."""
         now = time.perf_counter()
         ahead = sum(
-            gate.began > self.began and now - gate._checked_at < _SECONDS_TO_STALLED
-            for gate in _gates
+            gate.began > self.began and now - gate._busy_at < _SECONDS_STILL_BUSY for gate in _gates
         )
-        if ahead < cores() or self.is_cancelled or now - self._checked_at > _LONGEST_QUEUE:
+        if now - self._checked_at > _LONGEST_QUEUE:
+            self._turn_ends = now + _SHORTEST_TURN
+        if ahead < cores() or self.is_cancelled or now < self._turn_ends:
             self.open()
         elif not self._is_open.is_set():
             QTimer.singleShot(_MILLISECONDS_TO_RECONSIDER, self._answer)

@@ -14,6 +14,8 @@ _SWITCH_SECONDS = 0.00002
 _NICENESS = 8
 _PR_SET_TIMERSLACK, _SLACK_NANOSECONDS = 29, 2_000_000
 _M_MXFAST = 1
+# Only jobs import these. To wait inside another import could hold up the window's own.
+_SLOW_TO_IMPORT = ("numba", "llvmlite", "scipy", "openpyxl")
 
 if sys.platform == "linux":
     _libc = ctypes.CDLL(None)
@@ -37,8 +39,7 @@ def put_this_thread_last() -> None:
 
 
 def _watch_loading(event: str, arguments: tuple[Any, ...]) -> None:
-    """A job can spend a second loading numba, whose code never gives way."""
-    if event == "import":
+    if event == "import" and arguments[0].startswith(_SLOW_TO_IMPORT):
         with uninterrupted():  # or a library would be left half imported
             give_way()
     elif event == "ctypes.dlopen" and threading.current_thread() is not threading.main_thread():

@@ -1,26 +1,24 @@
 """Handing work from a job's thread to the window's."""
 
 from collections.abc import Callable
-from functools import cache
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 
 class _Courier(QObject):
     sent = Signal(object)
 
-    def deliver(self, work: Callable[[], object]) -> None:
+    def __init__(self) -> None:
+        super().__init__()
+        self.sent.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def _deliver(self, work: Callable[[], object]) -> None:
         work()
 
 
-@cache
-def _courier(application: QCoreApplication) -> _Courier:
-    courier = _Courier()
-    courier.moveToThread(application.thread())
-    courier.sent.connect(courier.deliver, Qt.ConnectionType.QueuedConnection)
-    return courier
+_courier = _Courier()  # made on the UI thread, before any job can need it
 
 
 def post(work: Callable[[], object]) -> None:
     """It is done when the UI thread is next free."""
-    _courier(QCoreApplication.instance()).sent.emit(work)
+    _courier.sent.emit(work)

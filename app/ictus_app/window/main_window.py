@@ -96,11 +96,12 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if (self.keeper.is_unsaved or self.keeper.is_saving) and not self._may_close:
+        keeper = self.keeper
+        if (keeper.is_unsaved or keeper.is_saving or keeper.is_exporting) and not self._may_close:
             event.ignore()
-            self.project.after_saving(self.close_without_asking)
+            self.project.before_closing(self.close_without_asking)
             return
-        self.keeper.close()
+        keeper.close()
         QSettings().setValue("geometry", self.saveGeometry())
         Player.shared().stop()
         for workspace in self.tabs.built.values():

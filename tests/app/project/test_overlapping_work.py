@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from ictus.jobs import as_job
-from ictus_app.project import keeper
+from ictus_app.project import commands, keeper
 from ictus_app.project.recovery import RecoveryCopy
 from ictus_app.state.document import Remark
 from support.projects import Button, answer, save
@@ -168,3 +168,51 @@ def test_a_slow_recovery_copy_holds_nothing_up_and_is_not_left_behind(worked, se
     slow_save.set()
     settle()
     assert not worked.keeper.recovery.path.exists()
+
+
+@pytest.mark.parametrize("leave", [lambda w: w.project.start_afresh(), lambda w: w.close()])
+def test_save_as_during_the_save_before_leaving_keeps_the_work(
+    worked, settle, folder, slow_save, monkeypatch, leave
+):
+    worked.keeper.path = folder / "a.ictus"
+    leave(worked)
+    answer(worked, Button.Save)
+    monkeypatch.setattr(commands, "ask_save_path", lambda *_: folder / "b.ictus")
+    worked.project.save_as()
+    slow_save.set()
+    settle()
+    assert all("héllo" in (folder / name).read_text("utf-8") for name in ("a.ictus", "b.ictus"))
+    assert worked.isVisible() and worked.session.document
+
+
+def test_new_waits_for_every_save_and_is_asked_about_once(
+    worked, session, settle, folder, slow_save
+):
+    worked.keeper.save(path := folder / "a.ictus")
+    remark(session, "meanwhile")
+    for command in (worked.project.save, worked.project.save, worked.project.start_afresh):
+        command()
+    slow_save.set()
+    settle()
+    assert "meanwhile" in path.read_text("utf-8") and not session.document
+    slow_save.clear()
+    worked.keeper.save(folder / "b.ictus")
+    worked.keeper.note_edit()
+    worked.close()
+    worked.close()
+    slow_save.set()
+    settle()
+    assert len(questions(worked)) == 1
+
+
+def test_closing_during_an_export_asks_first(window, session):
+    written = threading.Event()
+    session.runner.start("Exporting", as_job(lambda: written.wait(20)), print)
+    window.close()
+    assert questions(window) == ["A file is still being written."]
+    answer(window, Button.Cancel)
+    assert window.isVisible()
+    window.close()
+    written.set()
+    answer(window, Button.Close)
+    assert not window.isVisible()

@@ -133,7 +133,7 @@ def test_a_loop_inside_one_step_waits_for_the_window_and_can_be_cancelled(
 def test_an_older_job_waits_while_newer_ones_fill_the_cores(session, qtbot, monkeypatch):
     monkeypatch.setattr("ictus_app.state.gate.cores", lambda: 1)
     monkeypatch.setattr("ictus_app.state.gate._gates", WeakSet())
-    for limit in ("_LONGEST_COURTESY", "_LONGEST_QUEUE", "_SECONDS_TO_STALLED"):
+    for limit in ("_LONGEST_COURTESY", "_LONGEST_QUEUE", "_SECONDS_STILL_BUSY"):
         monkeypatch.setattr(f"ictus_app.state.gate.{limit}", 600)
     older, newer = [], []
     session.runner.start("Older", counting(older), print)
@@ -148,3 +148,20 @@ def test_an_older_job_waits_while_newer_ones_fill_the_cores(session, qtbot, monk
     held_at = len(older)
     task.cancel()
     qtbot.waitUntil(lambda: len(older) > held_at, timeout=60_000)
+
+
+def test_newer_jobs_that_only_wait_hold_no_job_back(session, settle, monkeypatch):
+    monkeypatch.setattr("ictus_app.state.gate.cores", lambda: 1)
+    monkeypatch.setattr("ictus_app.state.gate._gates", WeakSet())
+    for limit in ("_LONGEST_COURTESY", "_LONGEST_QUEUE", "_SECONDS_STILL_BUSY"):
+        monkeypatch.setattr(f"ictus_app.state.gate.{limit}", 600)
+    finished = threading.Event()
+
+    def steps(count, seconds):
+        while (count := count - 1) and not finished.wait(seconds):
+            yield Progress()
+
+    session.runner.start("Older", steps(20, 0.01), lambda _: finished.set())
+    session.runner.start("Waiting", steps(10**6, 0.05), lambda _: None)
+    settle()
+    assert finished.is_set()
