@@ -180,8 +180,9 @@ class Analysis:
         found = []
         for index, line in enumerate(self.lines):
             heat = self._ranked_heat(line, lens)
-            order = np.argsort(-heat, kind="stable")[:count]
-            for note in order[heat[order] >= _LEAST_RANKED].tolist():
+            least = np.sort(heat[heat >= _LEAST_RANKED])[-count:].min(initial=np.inf)
+            hot = np.flatnonzero(heat >= least)
+            for note in hot[np.argsort(-heat[hot], kind="stable")[:count]].tolist():
                 start, bits = int(line.onset[note]), float(heat[note])
                 found.append(HotNote(index, note, bits, start, start + int(line.duration[note])))
         return sorted(found, key=lambda hot: (-hot.bits, hot.start, hot.line))[:count]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ictus.arrays import Flags, Floats, Ints, Records, frozen
+from ictus.arrays import Flags, Floats, Ints, Records, frozen, merged
 from ictus.bars import Bars
 from ictus.meter import Meter
 from ictus.rhythm import Rhythm
@@ -201,7 +201,7 @@ class Score:
             return Rhythm(self.parts[parts].onsets, self.bars)
         chosen = self.parts if parts is None else [self.parts[index] for index in parts]
         times = [part.notes["onset"] for part in chosen]
-        return Rhythm(np.unique(np.concatenate([np.zeros(0, np.int64), *times])), self.bars)
+        return Rhythm(merged(times), self.bars)
 
     def doubted_bars(self, parts: Iterable[int]) -> Flags:
         """Those touched by unsure beats, or where one of these parts has a meter of its own."""

@@ -19,6 +19,7 @@ class Player(QObject):
     changed = Signal()  # started or stopped
     moved = Signal(object)  # the tick being heard
     ended = Signal(object)  # the owner of a sound that played to its end
+    unheard = Signal(str, object)  # why there is no sound device, and the Rendition
 
     def __init__(self) -> None:
         super().__init__()
@@ -73,9 +74,7 @@ class Player(QObject):
             return
         self.stop()
         if isinstance(speaker.error, NoSoundDeviceError):
-            from ictus_app.playback.saving import offer_wav
-
-            offer_wav(str(speaker.error), speaker.rendition)
+            self.unheard.emit(str(speaker.error), speaker.rendition)
         elif speaker.error:
             raise speaker.error
         else:

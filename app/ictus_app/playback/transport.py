@@ -151,7 +151,7 @@ class Transport(QToolBar):
         if (selection := self.session.selection) and not selection.is_note:
             playback = replace(playback, start=selection.start, end=selection.end)
         if self.session.score:
-            save_wav(self, self.session.score, playback)
+            save_wav(self, self.session, self.session.score, playback)
 
     def _follow_score(self) -> None:
         self.player.stop(self)

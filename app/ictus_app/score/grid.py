@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -32,6 +32,8 @@ _CLOSEST_DOTS = 7.0
 _NUMBER_SPACING = 44.0
 _FAULTS = {BarKind.SHORT: "short bar", BarKind.OVERFULL: "overfull bar"}
 
+_kept_layout = lru_cache(maxsize=2)(Layout)  # a change of model or lens moves no bar
+
 
 class OnsetGrid(Figure):
     title = "Onset grid"
@@ -58,7 +60,7 @@ class OnsetGrid(Figure):
 
     def layout(self, width: float, zoom: int | None = None) -> Layout:
         zoom = zoom or self.zoom_at(width)
-        return Layout(self.bars, self.rows, len(self.lanes), zoom, width, self._left(width))
+        return _kept_layout(self.bars, self.rows, len(self.lanes), zoom, width, self._left(width))
 
     def height(self, width: float) -> float:
         return LEGEND_HEIGHT + self.layout(width).height

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from ictus.analysis import Analysis, Lens
+from ictus.arrays import merged
 from ictus_app.figures.figure import Figure
 from ictus_app.figures.legend import LEGEND_HEIGHT, Legend
 from ictus_app.figures.style import HeatScale, Style, figure_font, heat_picture
@@ -35,7 +36,7 @@ class Heatmap(Figure):
         self.meter = max(metered, key=lambda pair: pair[0])[1]
         self.quarters = max(meter.quarters for _, meter in metered)
         # Parts that interlock need finer rows than any one of them would.
-        together = np.unique(np.concatenate([np.zeros(0, np.int64), *(e.onset for e in lines)]))
+        together = merged(line.onset for line in lines)
         self.slot = _slot(self.quarters, short_interval(bars, [together]) / bars.ticks_per_quarter)
         self.rows = -(-self.quarters // self.slot)
         self.cells = np.full((len(bars), self.rows), -1)
