@@ -14,7 +14,7 @@ from unittest import mock
 
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog, QInputDialog
-from window import long_quartet, turn
+from window import compile_as_installed, long_quartet, turn
 
 import ictus
 from ictus.corpus import read_corpus, score_corpus
@@ -248,6 +248,7 @@ def main(scratch):
 
 
 if __name__ == "__main__":
+    compile_as_installed()
     # These go first: a child's peak memory starts from its parent's.
     for script in OTHER_TIMINGS if "--peers" in sys.argv else ():
         print(f"\n## {script}\n", flush=True)

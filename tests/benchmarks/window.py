@@ -1,5 +1,6 @@
 """The Score workspace: launch, and a 2,000-bar score in four parts. Run it under a display."""
 
+import compileall
 import os
 import random
 import resource
@@ -77,6 +78,12 @@ def turn():
     QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
+def compile_as_installed():
+    """An installed Ictus has its bytecode, as its peers do. A checkout may not."""
+    for folder in ("analysis", "app"):
+        compileall.compile_dir(Path(__file__).parents[2] / folder, quiet=1)
+
+
 def launch_time(program):
     return statistics.median(
         milliseconds(lambda: subprocess.run([sys.executable, "-c", program], check=True))
@@ -86,6 +93,7 @@ def launch_time(program):
 
 def main(folder):
     os.environ.update(XDG_CONFIG_HOME=str(folder), XDG_DATA_HOME=str(folder))
+    compile_as_installed()
     empty, ours = launch_time(EMPTY_WINDOW), launch_time(FIRST_HEATMAP)
     print("| Work | Measured | Target |\n|---|---|---|")
     print(f"| Launch to first heatmap | {ours:.0f} ms, {ours / empty:.2f}x empty window | 2x |")
