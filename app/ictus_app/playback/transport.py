@@ -8,13 +8,13 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QToolBar
 
 from ictus.score import DEFAULT_TEMPO, Score
-from ictus.sound import Playback
+from ictus.sound import Playback, Rendition
 from ictus.sound.playback import FASTEST, SLOWEST
 from ictus.sound.strokes import tempo_at
 from ictus_app.playback.icons import PAUSE, PLAY, STOP, symbol_icon
 from ictus_app.playback.part_menu import PartMenu
 from ictus_app.playback.player import Player
-from ictus_app.playback.saving import save_wav
+from ictus_app.playback.saving import offer_wav, save_wav
 from ictus_app.playback.space import SpaceForButtons
 from ictus_app.playback.tempo import TempoBox
 from ictus_app.state.document import Document
@@ -69,6 +69,7 @@ class Transport(QToolBar):
         self.player.changed.connect(self._show_state)
         self.player.moved.connect(self._move_playhead)
         self.player.ended.connect(self._clear_playhead)
+        self.player.unheard.connect(self._offer_wav)
         self._follow_score()
 
     @property
@@ -152,6 +153,9 @@ class Transport(QToolBar):
             playback = replace(playback, start=selection.start, end=selection.end)
         if self.session.score:
             save_wav(self, self.session, self.session.score, playback)
+
+    def _offer_wav(self, cause: str, rendition: Rendition) -> None:
+        offer_wav(self.window(), self.session, cause, rendition)
 
     def _follow_score(self) -> None:
         self.player.stop(self)

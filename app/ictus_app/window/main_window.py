@@ -9,9 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QMainWindow, QMessageBox, QWi
 
 from ictus.profile import SUFFIX as PROFILE_SUFFIX
 from ictus.reading import SUFFIXES as SCORE_SUFFIXES
-from ictus.sound import Rendition
 from ictus_app.playback.player import Player
-from ictus_app.playback.saving import offer_wav
 from ictus_app.project.commands import ProjectCommands
 from ictus_app.project.format import SUFFIX as PROJECT_SUFFIX
 from ictus_app.project.keeper import Keeper
@@ -35,7 +33,6 @@ class MainWindow(QMainWindow):
         self._may_close = False
         self.fault_box: QMessageBox | None = None
         self._faults: list[str] = []
-        Player.shared().unheard.connect(self._offer_wav)
         self.histories = QUndoGroup(self)
         self.tabs = WorkspaceTabs(session)
         self.model_choice, self.profile_choice = ModelChoice(session), ProfileChoice(session)
@@ -80,9 +77,6 @@ class MainWindow(QMainWindow):
         if len(lines) > _MOST_FAULT_LINES:
             set_details(self.fault_box, lines)
         self.fault_box.open()
-
-    def _offer_wav(self, cause: str, rendition: Rendition) -> None:
-        offer_wav(self, self.session, cause, rendition)
 
     def event(self, event: QEvent) -> bool:
         """Called from Python, a repaint keeps the interpreter instead of queueing for each cell."""
