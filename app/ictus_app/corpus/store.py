@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import msgspec
 from PySide6.QtCore import QObject, Signal
@@ -35,7 +36,6 @@ from ictus.corpus.catalogue import (
 from ictus.corpus.collection import STEP, Collection, Trouble, reopen
 from ictus.corpus.columns import Amount
 from ictus.corpus.correcting import correct_corpus, outdated
-from ictus.corpus.pieces import Piece
 from ictus.corpus.record import ModelRecord
 from ictus.corpus.scoring import CLASSIC, SURPRISE, SYNCOPATION
 from ictus.corrections import Corrections
@@ -66,6 +66,7 @@ class Store(QObject):
         super().__init__(parent)
         self.session = session
         self.history = QUndoStack(self)
+        self.undoable: WeakSet[_Change] = WeakSet()
         self.choices = Choices()
         self.described = self.catalogue = Catalogue()  # without scores, and with them
         self.rows = select(self.catalogue)
@@ -177,8 +178,9 @@ class Store(QObject):
         choices: Choices,
         corrections: Mapping[str, Corrections],
     ) -> None:
-        if len(self.corpus.pieces) > STEP:
-            self.session.runner.start("", _let_go(list(self.corpus.pieces)), lambda _: None)
+        held = [self.catalogue, *(change.other for change in self.undoable)]
+        if any(len(each.corpus.pieces) > STEP for each in held):
+            self.session.runner.start("", _let_go(held), lambda _: None)
         self._changes.clear()
         self._waiting.clear()
         self._cancel("change")
@@ -362,6 +364,7 @@ class _Change(QUndoCommand):
     def __init__(self, store: Store, described: Catalogue, description: str) -> None:
         super().__init__(description)
         self.store, self.other = store, described
+        store.undoable.add(self)
 
     def redo(self) -> None:
         shown, self.other = self.other, self.store.described
@@ -372,11 +375,14 @@ class _Change(QUndoCommand):
         self.redo()
 
 
-def _let_go(pieces: list[Piece]) -> Job[None]:
-    """Freeing a large corpus all at once would hold up the window."""
-    while pieces:
+def _let_go(catalogues: list[Catalogue]) -> Job[None]:
+    """Freeing large corpora all at once would hold up the window."""
+    while catalogues:
         yield Progress()
-        del pieces[-STEP:]
+        pieces = list(catalogues.pop().corpus.pieces)
+        while pieces:
+            yield Progress()
+            del pieces[-STEP:]
 
 
 def _describe(
