@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from ictus_app.figures.plot import PlotView
 from ictus_app.playback.player import Player
+from ictus_app.state import settings
 from ictus_app.state.session import Session
 
 
@@ -27,6 +28,8 @@ def private_settings(tmp_path, monkeypatch):
     QSettings.setPath(
         QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / ".home")
     )
+    yield
+    settings.finish_writing()
 
 
 @pytest.fixture(autouse=True)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QTabBar,
+    QTextBrowser,
     QToolButton,
     QWidget,
 )
@@ -137,6 +138,8 @@ class RandomWalk:
 
     def _use(self, widget):
         rng = self.rng
+        if isinstance(widget, QTextBrowser):
+            widget.setOpenLinks(not widget.openExternalLinks())  # so that no browser starts
         if isinstance(widget, QAbstractButton):
             menu = widget.menu() if hasattr(widget, "menu") else None
             if isinstance(widget, QToolButton) and widget.defaultAction():

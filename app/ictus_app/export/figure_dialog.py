@@ -4,7 +4,7 @@ import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -36,6 +36,7 @@ from ictus_app.figures.style import Style
 from ictus_app.notation.figure import ScoreFigure
 from ictus_app.score.grid import OnsetGrid
 from ictus_app.score.heatmap import Heatmap
+from ictus_app.state import settings
 from ictus_app.state.session import Session
 from ictus_app.widgets.file_dialogs import ask_save_path
 from ictus_app.widgets.latest import Latest
@@ -105,7 +106,7 @@ class FigureDialog(ExportDialog):
         self._pause.stop()
         if result:
             for key, box in self._remembered().items():
-                QSettings().setValue(key, box.value())
+                settings.keep(key, box.value())
         super().done(result)
 
     def _lay_out(self) -> None:
@@ -165,8 +166,7 @@ class FigureDialog(ExportDialog):
         for (key, box), default in zip(
             self._remembered().items(), (int(usual.millimetres), usual.dpi), strict=True
         ):
-            kept = QSettings().value(key, default, int)
-            box.setValue(kept if isinstance(kept, int) and kept else default)
+            box.setValue(settings.recall(key, default) or default)
 
     def _take_preset(self, name: str) -> None:
         if name in WIDTHS:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ictus.spreadsheet import SHEET_SUFFIXES
+from ictus_app.state import settings
 
 TABLE_FILES = f"Tables ({' '.join(f'*{suffix}' for suffix in SHEET_SUFFIXES)});;All files (*)"
 _LAST_FOLDER = "last_folder"
@@ -33,8 +33,7 @@ def ask_save_path(parent: QWidget, title: str, name: str, filters: str) -> Path 
 def _ask(
     parent: QWidget, title: str, filters: str, mode: QFileDialog.FileMode, name: str = ""
 ) -> list[Path]:
-    settings = QSettings()
-    dialog = QFileDialog(parent, title, str(settings.value(_LAST_FOLDER, "")), filters)
+    dialog = QFileDialog(parent, title, settings.recall(_LAST_FOLDER, ""), filters)
     dialog.setFileMode(mode)
     if mode == QFileDialog.FileMode.AnyFile:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -45,7 +44,7 @@ def _ask(
     paths = [Path(path) for path in dialog.selectedFiles()] if dialog.exec() else []
     dialog.deleteLater()
     if paths:
-        settings.setValue(_LAST_FOLDER, str(paths[0].parent))
+        settings.keep(_LAST_FOLDER, str(paths[0].parent))
     return paths
 
 

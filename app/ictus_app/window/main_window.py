@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize
+from PySide6.QtCore import QByteArray, QEvent, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMainWindow, QMessageBox, QWidget
 
@@ -13,6 +13,7 @@ from ictus_app.playback.player import Player
 from ictus_app.project.commands import ProjectCommands
 from ictus_app.project.format import SUFFIX as PROJECT_SUFFIX
 from ictus_app.project.keeper import Keeper
+from ictus_app.state import settings
 from ictus_app.state.session import Session
 from ictus_app.widgets.choices import ModelChoice, ProfileChoice
 from ictus_app.widgets.text import message_box, set_details
@@ -50,7 +51,7 @@ class MainWindow(QMainWindow):
         session.noticed.connect(self._show_notice)
         session.score_changed.connect(self._follow_history)
         self.tabs.front_changed.connect(self._follow_history)
-        geometry = QSettings().value("geometry")
+        geometry = settings.recall("geometry", QByteArray())
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.screen().availableSize().boundedTo(_USUAL_SIZE))
 
@@ -102,11 +103,12 @@ class MainWindow(QMainWindow):
             self.project.before_closing(self.close_without_asking)
             return
         keeper.close()
-        QSettings().setValue("geometry", self.saveGeometry())
+        settings.keep("geometry", self.saveGeometry())
         Player.shared().stop()
         for workspace in self.tabs.built.values():
             workspace.close()
         self.session.runner.stop()
+        settings.finish_writing()
 
     def _shared_choices(self) -> QWidget:
         corner = QWidget()

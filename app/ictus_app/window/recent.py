@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu, QWidget
 
+from ictus_app.state import settings
 from ictus_app.widgets.actions import action
 from ictus_app.widgets.text import plain_caption
 
@@ -22,12 +22,11 @@ class RecentMenu(QMenu):
 
     @staticmethod
     def paths() -> list[Path]:
-        stored = QSettings().value(_KEY, [], list)
-        return [Path(name) for name in stored] if isinstance(stored, list) else []
+        return [Path(name) for name in settings.recall(_KEY, [])]
 
     def remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.paths()])
-        QSettings().setValue(_KEY, [str(path) for path in paths][:_REMEMBERED])
+        settings.keep(_KEY, [str(path) for path in paths][:_REMEMBERED])
 
     def _fill(self) -> None:
         self.clear()
@@ -35,6 +34,6 @@ class RecentMenu(QMenu):
             caption = plain_caption(f"{path.name}  ({path.parent.name})")
             self.addAction(action(self, caption, partial(self._open_path, path)))
         self.addSeparator()
-        clear = action(self, "&Clear This List", lambda: QSettings().remove(_KEY))
+        clear = action(self, "&Clear This List", lambda: settings.keep(_KEY, []))
         clear.setEnabled(bool(self.paths()))
         self.addAction(clear)

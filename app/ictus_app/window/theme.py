@@ -1,8 +1,10 @@
 """Light and dark, following the desktop unless the user chooses."""
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
+
+from ictus_app.state import settings
 
 THEMES = {"system": "As the &Desktop", "light": "&Light", "dark": "Dar&k"}
 
@@ -18,11 +20,11 @@ _COLOURS = {  # light, dark
 
 
 def chosen_theme() -> str:
-    return str(QSettings().value("theme", "system"))
+    return str(settings.recall("theme", "system"))
 
 
 def choose_theme(theme: str) -> None:
-    QSettings().setValue("theme", theme)
+    settings.keep("theme", theme)
     apply_theme()
 
 
