@@ -74,7 +74,7 @@ def test_a_job_goes_on_when_the_window_never_answers(session):
     steps = []
     session.runner.start("Work", counting(steps), print)
     wait_for(lambda: len(steps) > 100_000, "many steps")
-    assert len(session.runner.tasks) == 1
+    assert not session.runner.tasks[0].gate._is_open.is_set()
 
 
 def test_after_hurry_no_job_is_waited_for_until_the_next_turn(session, settle, qtbot):
