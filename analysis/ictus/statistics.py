@@ -94,8 +94,8 @@ def _resampled(above: Floats, below: Floats, seed: int) -> Estimate:
     if not FEWEST_RESAMPLED <= count <= MOST_RESAMPLED:
         reach = _students_reach(above, below)
         return Estimate(ratio, ratio - reach, ratio + reach, count)
-    # Sorted, so that the interval does not depend on the order of the pieces.
     give_way()
+    # Sorted, so that the interval does not depend on the order of the pieces.
     order = np.lexsort((below, above))
     above, below = above[order], below[order]
     draws = np.random.default_rng(seed).integers(count, size=(RESAMPLES, count), dtype=np.int32)

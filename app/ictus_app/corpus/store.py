@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-from weakref import WeakSet
+from typing import Any, cast
 
 import msgspec
 from PySide6.QtCore import QObject, Signal
@@ -66,7 +65,6 @@ class Store(QObject):
         super().__init__(parent)
         self.session = session
         self.history = QUndoStack(self)
-        self.undoable: WeakSet[_Change] = WeakSet()
         self.choices = Choices()
         self.described = self.catalogue = Catalogue()  # without scores, and with them
         self.rows = select(self.catalogue)
@@ -178,7 +176,8 @@ class Store(QObject):
         choices: Choices,
         corrections: Mapping[str, Corrections],
     ) -> None:
-        held = [self.catalogue, *(change.other for change in self.undoable)]
+        changes = map(self.history.command, range(self.history.count()))
+        held = [self.catalogue, *(cast(_Change, change).other for change in changes)]
         if any(len(each.corpus.pieces) > STEP for each in held):
             self.session.runner.start("", _let_go(held), lambda _: None)
         self._changes.clear()
@@ -364,7 +363,6 @@ class _Change(QUndoCommand):
     def __init__(self, store: Store, described: Catalogue, description: str) -> None:
         super().__init__(description)
         self.store, self.other = store, described
-        store.undoable.add(self)
 
     def redo(self) -> None:
         shown, self.other = self.other, self.store.described
